@@ -1,0 +1,1 @@
+"""The window: it draws and takes input, and leaves all arithmetic to `learning`."""

@@ -1,0 +1,27 @@
+"""The entry point: the headless commands, and the two that need pygame."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from learning.cli import build_parser, run
+from learning.cli.options import add_command, add_seed
+
+SCREENS = ("play", "train", "compare", "rover")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser, commands = build_parser()
+    parser.epilog = "With no command, valuelab opens the window."
+    parser.set_defaults(handler="game.window:open_window", screen="play", agent=None, model=None)
+
+    window = add_command(commands, "open", "open the window on a screen", "game.window:open_window")
+    record = add_command(
+        commands, "record", "write a GIF of a screen, without a display", "game.recording:record"
+    )
+    for command in (window, record):
+        command.add_argument("screen", choices=SCREENS)
+        command.add_argument("--agent", help="a file, or the name of an agent in the list")
+        command.add_argument("--model", help="a built-in name, a file or gym:ID")
+    record.add_argument("--out", type=Path, required=True, metavar="FILE.gif")
+    add_seed(record)
+    return run(parser, argv)

@@ -1,0 +1,7 @@
+"""The markov commands and their options."""
+
+from learning.cli.options import Commands
+
+
+def add_commands(commands: Commands) -> None:
+    pass

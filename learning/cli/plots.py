@@ -1,0 +1,70 @@
+"""`--plot FILE`: curves drawn by matplotlib, the `plot` extra."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from numpy.typing import ArrayLike
+
+from learning.disk import check_writable, replacing
+from learning.errors import InputError
+
+FORMATS = (".png", ".svg", ".pdf")
+
+
+@dataclass(frozen=True)
+class Curve:
+    label: str
+    x: ArrayLike
+    y: ArrayLike
+    band: tuple[ArrayLike, ArrayLike] | None = None
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    x_label: str
+    y_label: str
+    curves: Sequence[Curve]
+    log_x: bool = False
+    log_y: bool = False
+
+
+def check_plot(path: Path | None) -> None:
+    """Raise before the work what `save_plots` would raise after it."""
+    if path is None:
+        return
+    if find_spec("matplotlib") is None:
+        raise InputError("--plot needs matplotlib, the plot extra: pip install matplotlib")
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"--plot needs a name ending in {', '.join(FORMATS)}, not {path}")
+    check_writable(path)
+
+
+def save_plots(path: Path, plots: Sequence[Plot]) -> None:
+    """Draw the plots side by side."""
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    # A state may be named $x$ without being read as mathematics.
+    with rc_context({"text.parse_math": False, "axes.formatter.use_mathtext": False}):
+        figure = Figure(figsize=(6.4 * len(plots), 4.4), dpi=150, layout="constrained")
+        for index, plot in enumerate(plots, start=1):
+            axes = figure.add_subplot(1, len(plots), index)
+            for curve in plot.curves:
+                style = "--" if curve.dashed else "-"
+                (line,) = axes.plot(curve.x, curve.y, style, label=curve.label)
+                if curve.band:
+                    axes.fill_between(curve.x, *curve.band, color=line.get_color(), alpha=0.2, lw=0)
+            axes.set(title=plot.title, xlabel=plot.x_label, ylabel=plot.y_label)
+            for axis, is_log, name in (axes.xaxis, plot.log_x, "x"), (axes.yaxis, plot.log_y, "y"):
+                if is_log:
+                    axes.set(**{f"{name}scale": "log"})
+                    axis.set_major_formatter("{x:,.7g}")
+                    axis.set_minor_formatter("")
+            axes.grid(alpha=0.25)
+            axes.legend(frameon=False)
+        with replacing(path) as file:
+            figure.savefig(file, format=path.suffix[1:].lower())

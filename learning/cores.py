@@ -1,0 +1,30 @@
+"""Running compiled loops on every core.
+
+These are plain threads around loops that release the GIL. numba's own parallel loops abort the
+process when two threads enter them at once, which the window's background work would do.
+"""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def across_cores(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
+    """`work` of each part, in order. `work` must not itself call this function."""
+    parts = list(parts)
+    if len(parts) < 2 or CORES == 1:
+        return [work(part) for part in parts]
+    return list(_pool(os.getpid()).map(work, parts))
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One pool a process: a forked child does not inherit its parent's threads."""
+    return ThreadPoolExecutor(CORES, thread_name_prefix="core")

@@ -1,0 +1,1 @@
+"""Markov chains, reward processes and decision processes, all as one `Model`."""

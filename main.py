@@ -1,0 +1,6 @@
+"""`python main.py ARGS` is `valuelab ARGS`."""
+
+from game.cli import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())
