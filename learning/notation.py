@@ -1,0 +1,288 @@
+"""Numbers as people type and read them, and `Working`: one piece of arithmetic, written out."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from learning.errors import InputError
+
+FIGURES = 4
+LARGEST_DENOMINATOR = 1000
+SHOWN_TERMS = 8
+
+_DIGITS = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
+_DECIMAL = re.compile(rf"([+-]?) ?({_DIGITS}) ?(%?)", re.ASCII)
+_FRACTION = re.compile(rf"([+-]?) ?(?:(\d+) )?({_DIGITS}) ?/ ?({_DIGITS})", re.ASCII)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def read_number(text: str) -> float:
+    """A finite number as people type it: 0.25, 0,25, 1/4, ¼, 1 1/4, 25%, −3 or 1e-6."""
+    return _read(text)[0]
+
+
+def _read(text: str) -> tuple[float, float]:
+    """The number, and one unit in the last place typed. A fraction is exact: its unit is 0."""
+    plain = _plain(text)
+    if match := _DECIMAL.fullmatch(plain):
+        number = Decimal(match[1] + match[2]).scaleb(-2 if match[3] else 0)
+        value, unit = float(number), float(f"1e{number.as_tuple().exponent}")
+    elif (match := _FRACTION.fullmatch(plain)) and float(match[4]):
+        size = float(match[2] or 0) + float(match[3]) / float(match[4])
+        value, unit = -size if match[1] == "-" else size, 0.0
+    else:
+        raise InputError(f"{text.strip()!r} is not a number: type one like 0.25, 1/4 or 25%")
+    if not math.isfinite(value):
+        raise InputError(f"{text.strip()} is too large a number")
+    return value + 0.0, unit
+
+
+def _plain(text: str) -> str:
+    """`text` in ASCII, with single spaces and a decimal point."""
+    plain = re.sub("[¼-¾⅐-⅞]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text)
+    plain = " ".join(plain.lower().translate(str.maketrans("−–⁄", "--/")).split())
+    if not _THOUSANDS.fullmatch(plain):
+        return plain.replace(",", ".")
+    if plain.count(",") == 1 and "." not in plain:
+        whole, decimal = plain.replace(",", ""), plain.replace(",", ".")
+        raise InputError(f"{plain} could be {whole} or {decimal}: type the one that you mean")
+    return plain.replace(",", "")
+
+
+def write_number(
+    value: float, decimals: int | None = None, *, figures: int = FIGURES, fractions: bool = False
+) -> str:
+    """`value` to so many `decimals`, or else to `figures` significant ones less trailing zeros.
+
+    Only zero is written as 0. With `fractions`, a short fraction is used wherever one is exact.
+    """
+    size = abs(float(value))
+    if not math.isfinite(size):
+        text = "∞" if math.isinf(size) else "undefined"
+    elif fractions and (fraction := short_fraction(size)) is not None:
+        text = str(fraction)
+    elif size >= 1e7:
+        text = _significant(size, figures)
+    elif decimals is None:
+        text = f"{size:.0f}" if size >= 10 ** (figures - 1) else _significant(size, figures)
+    elif size and not round(size, decimals):
+        text = _significant(size, 2)
+    else:
+        text = f"{size:.{decimals}f}"
+    return f"−{text}" if value < 0 else text
+
+
+def _significant(size: float, figures: int) -> str:
+    digits, _, exponent = f"{size:.{figures}g}".partition("e")
+    return f"{digits}e{int(exponent)}".replace("-", "−") if exponent else digits
+
+
+def short_fraction(value: float) -> Fraction | None:
+    """The fraction of a few digits that equals `value` but for rounding, if there is one."""
+    if not abs(value) < 1e4:
+        return None
+    fraction = Fraction(value).limit_denominator(LARGEST_DENOMINATOR)
+    exact = math.isclose(fraction, value, rel_tol=1e-13) and abs(fraction.numerator) < 10_000
+    return fraction if exact else None
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(_SUBSCRIPTS)
+
+
+def superscript(number: int) -> str:
+    return str(number).translate(_SUPERSCRIPTS)
+
+
+@dataclass(frozen=True)
+class Written:
+    """An operand with a decimal form of its own, such as α to two significant figures."""
+
+    value: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Operation:
+    operator: Literal["+", "−", "×", "^", "max"]
+    operands: "tuple[Expression, ...]"
+
+
+Expression: TypeAlias = float | Written | Operation
+
+
+def plus(*terms: Expression) -> Expression:
+    return terms[0] if len(terms) == 1 else Operation("+", terms) if terms else 0.0
+
+
+def minus(left: Expression, right: Expression) -> Expression:
+    return Operation("−", (left, right))
+
+
+def times(*factors: Expression) -> Expression:
+    return factors[0] if len(factors) == 1 else Operation("×", factors) if factors else 1.0
+
+
+def power(base: float, exponent: int) -> Expression:
+    return base if exponent == 1 else Operation("^", (base, exponent))
+
+
+def largest(*options: Expression) -> Expression:
+    return options[0] if len(options) == 1 else Operation("max", options)
+
+
+def value_of(expression: Expression, seen: Callable[[float | Written], float]) -> float:
+    """What a reader gets who takes each operand to be `seen(operand)`."""
+    if not isinstance(expression, Operation):
+        return seen(expression)
+    values = [value_of(operand, seen) for operand in expression.operands]
+    match expression.operator:
+        case "+":
+            return sum(values)
+        case "−":
+            return values[0] - values[1]
+        case "×":
+            return math.prod(values)
+        case "^":
+            return math.pow(values[0], exactly(expression.operands[1]))
+        case "max":
+            return max(values)
+
+
+def exactly(expression: Expression) -> float:
+    """The value of `expression` with no operand rounded."""
+    if isinstance(expression, Operation):
+        return value_of(expression, exactly)
+    return expression.value if isinstance(expression, Written) else expression
+
+
+def _written(expression: Expression, write: Callable[[float | Written], str]) -> str:
+    if not isinstance(expression, Operation):
+        return write(expression)
+    operator, operands = expression.operator, expression.operands
+    if operator == "^":
+        base = _written(operands[0], write)
+        return (f"({base})" if "/" in base else base) + superscript(int(exactly(operands[1])))
+    long = len(operands) > SHOWN_TERMS
+    parts = []
+    for operand in (*operands[: SHOWN_TERMS - 2], operands[-1]) if long else operands:
+        text = _written(operand, write)
+        is_sum = isinstance(operand, Operation) and operand.operator in "+−"
+        follows = bool(parts) and operator != "max"
+        grouped = is_sum and (operator == "×" or (follows and operator == "−"))
+        parts.append(f"({text})" if grouped or (follows and text.startswith("−")) else text)
+    if long:
+        parts.insert(-1, "…")
+    return f"max({', '.join(parts)})" if operator == "max" else f" {operator} ".join(parts)
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A usual mistake: the wrong arithmetic, and a sentence that names it."""
+
+    expression: Expression
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    right: bool
+    sentence: str
+    slip: Slip | None = None
+
+
+@dataclass(frozen=True)
+class Working:
+    """One piece of arithmetic: `subject` `relation` `formula`, as in V(s) ← V(s) + α[…]."""
+
+    subject: str
+    formula: str
+    expression: Expression  # the formula with its numbers put in
+    result: float
+    slips: tuple[Slip, ...] = ()
+    relation: str = "="
+    decimals: int | None = None
+
+    def in_symbols(self) -> str:
+        return f"{self.subject} {self.relation} {self.formula}"
+
+    def in_numbers(self, *, fractions: bool = False, hidden: bool = False) -> str:
+        """As `V(s) ← 0.50 + 0.20 × (0.63 − 0.50) = 0.53`; if `hidden`, the result is `?`."""
+        numbers = _written(self.expression, lambda operand: self._write(operand, fractions))
+        answer = self.answer(fractions=fractions)
+        steps = [numbers] if numbers != answer else []
+        return f"{self.subject} {self.relation} " + " = ".join([*steps, "?" if hidden else answer])
+
+    def answer(self, *, fractions: bool = False) -> str:
+        return self._write(self.result, fractions)
+
+    def check(self, guess: str) -> Verdict:
+        """Judge a typed guess, which may be rounded, or worked from the operands as shown."""
+        value, unit = _read(guess)
+        allowed = unit / 2 + 1e-9 * abs(value)
+        # One significant figure fits too much to tell right from wrong.
+        rough = abs(value) < 9.5 * unit
+
+        def fits(miss: float) -> bool:
+            return miss <= (min(allowed, 0.005 * abs(value) + 1e-12) if rough else allowed)
+
+        miss = min(abs(value - self.result), self._miss(value, self.expression))
+        slip = min(self.slips, key=lambda slip: self._miss(value, slip.expression), default=None)
+        slip_miss = self._miss(value, slip.expression) if slip else math.inf
+        if fits(miss) and miss <= slip_miss + 1e-9 * abs(value):
+            return Verdict(True, f"Right: {self.answer()}.")
+        if slip and fits(slip_miss) and not fits(miss):
+            return Verdict(False, slip.sentence, slip)
+        if miss <= allowed:
+            return Verdict(False, f"Too few digits to tell: it is {self.answer()}.")
+        return Verdict(False, f"Not quite: it is {self.answer()}.")
+
+    def _miss(self, value: float, expression: Expression) -> float:
+        """How far `value` is from `expression`, worked exactly or from the operands as shown."""
+
+        def shown(operand: float | Written) -> float:
+            return float(self._write(operand, False).replace("−", "-"))
+
+        return min(abs(value - value_of(expression, seen)) for seen in (exactly, shown))
+
+    def _write(self, operand: float | Written, fractions: bool) -> str:
+        value = exactly(operand)
+        if isinstance(operand, Written) and not (fractions and short_fraction(value)):
+            return operand.text
+        return write_number(value, self.decimals, fractions=fractions)
+
+
+def step_towards(old: float, alpha: Expression, target: Expression) -> Expression:
+    """old + α(target − old), the shape of every learning update."""
+    return plus(old, times(alpha, minus(target, old)))
+
+
+def step_slips(old: float, alpha: Expression, target: Expression) -> tuple[Slip, ...]:
+    return (
+        Slip(target, "That is the target itself: the value moves only α of the way to it."),
+        Slip(times(alpha, minus(target, old)), "That is the change: add it to the old value."),
+        Slip(plus(old, times(alpha, target)), "α multiplies target − old value, not the target."),
+        Slip(plus(old, times(alpha, minus(old, target))), "The difference is target − old value."),
+    )
+
+
+def afterstate_update(old: float, alpha: float, target: float, new: float) -> Working:
+    """The tic-tac-toe TD update, with enough decimals to see the value move."""
+    step = Written(alpha, f"{alpha:#.2g}" if alpha >= 1e-4 else write_number(alpha, figures=2))
+    decimals = next((places for places in range(2, 7) if abs(new - old) >= 0.1**places), 2)
+    return Working(
+        "V(s)",
+        "V(s) + α[V(s′) − V(s)]",
+        step_towards(old, step, target),
+        new,
+        step_slips(old, step, target),
+        relation="←",
+        decimals=decimals,
+    )
