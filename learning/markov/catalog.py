@@ -1,0 +1,131 @@
+"""The built-in models: the lecture's Mars rovers and the textbooks' small worlds."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from learning.errors import InputError
+from learning.markov.building import build_model
+from learning.markov.layouts import Chart, Graph, Line
+from learning.markov.model import Model, Outcomes
+from learning.markov.names import Names
+from learning.markov.worlds import driven_rover, grid_world, line_outcomes, rover_chain
+
+
+def _student() -> Model:
+    """David Silver's UCL course, lecture 2."""
+    rows = {  # reward, place in the drawing, transitions
+        "C1": (-2, (0.0, 0.5), {"C2": 0.5, "FB": 0.5}),
+        "C2": (-2, (0.33, 0.5), {"C3": 0.8, "Sleep": 0.2}),
+        "C3": (-2, (0.67, 0.5), {"Pass": 0.6, "Pub": 0.4}),
+        "Pass": (10, (1.0, 0.5), {"Sleep": 1.0}),
+        "Pub": (1, (0.33, 1.0), {"C1": 0.2, "C2": 0.4, "C3": 0.4}),
+        "FB": (-1, (0.0, 0.0), {"C1": 0.1, "FB": 0.9}),
+        "Sleep": (0, (0.67, 0.0), {}),
+    }
+    rewards, places, transitions = zip(*rows.values(), strict=True)
+    P = np.array([[row.get(to, 0) for to in rows] for row in transitions])
+    state, next_state = np.nonzero(P)
+    return build_model(
+        list(rows),
+        ["next"],
+        Outcomes(state, 0, next_state, P[state, next_state]),
+        gamma=0.9,
+        state_reward=rewards,
+        terminal=["Sleep"],
+        start="C1",
+        layout=Graph(places),
+    )
+
+
+def _random_walk() -> Model:
+    """Sutton and Barto, example 6.2. Stepping off either end is an outcome that ends."""
+    state = np.repeat(np.arange(5), 2)
+    target = state + np.tile([-1, 1], 5)
+    next_state = target.clip(0, 4)
+    outcomes = Outcomes(state, 0, next_state, 0.5, reward=target > 4, ends=target != next_state)
+    return build_model(list("ABCDE"), ["step"], outcomes, gamma=1, start="C", layout=Line())
+
+
+def _gridworld_4x4() -> Model:
+    """Sutton and Barto, example 4.1."""
+    return grid_world(4, 4, terminals=[(0, 0), (3, 3)], step_reward=-1, gamma=1)
+
+
+def _gridworld_5x5() -> Model:
+    """Sutton and Barto, example 3.5."""
+    return grid_world(5, 5, jumps={(0, 1): ((4, 1), 10), (0, 3): ((2, 3), 5)}, bump_reward=-1)
+
+
+def _gridworld_4x3() -> Model:
+    """Russell and Norvig's 4×3 world."""
+    exits = {(0, 3): 1.0, (1, 3): -1.0}
+    return grid_world(
+        3,
+        4,
+        walls=[(1, 1)],
+        terminals=exits,
+        rewards=exits,
+        step_reward=-0.04,
+        slip=0.2,
+        start=(2, 0),
+        gamma=1,
+    )
+
+
+def _gambler() -> Model:
+    """Sutton and Barto, example 4.3. A state is the capital, and an action is the stake."""
+    goal, heads = 100, 0.4
+    bets = [
+        (capital, stake - 1, after, chance, after == goal)
+        for capital in range(1, goal)
+        for stake in range(1, min(capital, goal - capital) + 1)
+        for after, chance in ((capital + stake, heads), (capital - stake, 1 - heads))
+    ]
+    return build_model(
+        goal + 1,
+        Names("action", range(1, goal // 2 + 1)),
+        Outcomes(*zip(*bets, strict=True)),
+        gamma=1,
+        terminal=[0, goal],
+        layout=Chart("capital", "stake"),
+    )
+
+
+def _riverswim() -> Model:
+    """Stanford CS234, assignment 1, with the weak current."""
+    chances = np.tile([(1, 0, 0), (0.09, 0.6, 0.31)], (6, 1, 1))
+    chances[0, 1], chances[-1, 1] = (0, 0.6, 0.4), (0.4, 0.6, 0)
+    R = np.zeros((6, 2))
+    R[0, 0], R[-1, 1] = 0.005, 1
+    states, outcomes = Names("state", range(1, 7), "s"), line_outcomes(chances, R)
+    return build_model(states, ["left", "right"], outcomes, gamma=0.99, start="s1", layout=Line())
+
+
+_CATALOG: dict[str, tuple[Callable[[], Model], str]] = {
+    "rover": (rover_chain, "The lecture's Mars rover, drifting between seven sites"),
+    "rover-deterministic": (driven_rover, "The rover with TryLeft and TryRight, which always work"),
+    "rover-slippery": (lambda: driven_rover(slip=0.5), "The rover whose tries fail half the time"),
+    "rover-episodic": (
+        lambda: rover_chain(terminal=["s1", "s7"], gamma=1),
+        "The drifting rover, whose episode ends at either end",
+    ),
+    "student": (_student, "Silver's student, between classes, Facebook and the pub"),
+    "random-walk": (_random_walk, "Sutton and Barto's walk, which pays 1 for leaving on the right"),
+    "gridworld-4x4": (_gridworld_4x4, "Sutton and Barto's grid: −1 a step until a corner"),
+    "gridworld-5x5": (_gridworld_5x5, "Sutton and Barto's grid with two jumps that pay"),
+    "gambler": (_gambler, "Sutton and Barto's gambler, staking on a coin to reach 100"),
+    "gridworld-4x3": (_gridworld_4x3, "Russell and Norvig's slippery grid with a goal and a pit"),
+    "riverswim": (_riverswim, "A small reward downstream, and a large one against the current"),
+}
+BUILT_IN_NAMES = tuple(_CATALOG)
+
+
+@cache
+def built_in(name: str) -> Model:
+    if name not in _CATALOG:
+        raise InputError(f"there is no built-in model '{name}': there are {', '.join(_CATALOG)}")
+    make, description = _CATALOG[name]
+    return replace(make(), name=name, description=description)
