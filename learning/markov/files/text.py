@@ -1,0 +1,67 @@
+"""From a path to text, refusing at once whatever cannot be a model file."""
+
+import re
+from pathlib import Path
+
+from learning.errors import InputError
+
+MAX_FILE_BYTES = 200_000_000
+
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError("it is a folder or a device, not a file")
+        check_size(path.stat().st_size, MAX_FILE_BYTES, "bytes")
+        return decode(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}") from error
+
+
+def decode(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    if content.startswith(_WORKBOOK_SIGNATURES):
+        raise InputError(
+            "this is a workbook or another archive: copy its cells and paste them into the "
+            "window, or save the sheet as CSV"
+        )
+    # A table of numbers is not prose, so the threshold for "too messy to be text" is lifted.
+    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if match is None:
+        raise InputError("it is binary, or text in an unknown encoding: save it as UTF-8 text")
+    return str(match)
+
+
+def tidied(text: str) -> str:
+    """`text` with plain line ends and no byte-order mark, if it is text and not empty."""
+    check_size(len(text), MAX_FILE_BYTES, "characters")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise at_line(line, f"this is binary data, not text: it holds {control[0]!r}")
+    if not text or text.isspace():
+        raise InputError("it is empty")
+    return text
+
+
+def check_size(size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise InputError(f"it has {size:,} {unit}, and the limit is {limit:,}")
+
+
+def at_line(line: int, cause: object) -> InputError:
+    return InputError(f"line {line}: {cause}")
+
+
+def quoted(text: str) -> str:
+    """A user's text for a message, cut short if it is long."""
+    return repr(text if len(text) <= 40 else text[:39] + "…")
+
+
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+    return ", ".join(map(quoted, names[:5])) + more
