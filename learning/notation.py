@@ -171,7 +171,7 @@ def _written(expression: Expression, write: Callable[[float | Written], str]) ->
         base = _written(operands[0], write)
         return (f"({base})" if "/" in base else base) + superscript(int(exactly(operands[1])))
     long = len(operands) > SHOWN_TERMS
-    parts = []
+    parts: list[str] = []
     for operand in (*operands[: SHOWN_TERMS - 2], operands[-1]) if long else operands:
         text = _written(operand, write)
         is_sum = isinstance(operand, Operation) and operand.operator in "+−"

@@ -1,0 +1,213 @@
+"""Sampling episodes, and the Monte Carlo mean of their returns."""
+
+import math
+import weakref
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from learning.cores import CORES, across_cores
+from learning.errors import InputError, checked_count
+from learning.markov.model import Flags, Floats, Indices, Model
+from learning.markov.policies import Policy, PolicyLike, make_policy
+from learning.markov.steps import Step, Steps, starting_from, steps_of
+from learning.markov.walking import ABREAST, ENDED, AliasTable, Walkers, alias_table, roam, walk
+from learning.seeds import chosen_seed
+
+MAX_STEPS = 1_000_000_000
+MAX_EPISODES = 10_000_000
+MAX_TOTAL_STEPS = 100_000_000_000
+MAX_KEPT_STEPS = 250_000_000
+
+_CACHED_BYTES = 256 * 1024
+"""A table of this size stays in a core's cache, where a step takes a tenth of the time."""
+_SLICE_STEPS = 4_000_000
+_STEPS_WORTH_A_THREAD = 100_000
+_EXPERIENCE_BLOCK = 16_384
+
+_tables: dict[int, tuple[Floats, AliasTable]] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    """Sampled episodes. Arrays of (episodes, steps) hold −1 after the end, or 0 for rewards."""
+
+    model: Model
+    policy: Policy = field(repr=False)
+    steps: int
+    seed: int
+    returns: Floats
+    lengths: Indices
+    ended: Flags
+    """False for an episode that was cut short."""
+    _states: Indices = field(repr=False)
+    _outcomes: Indices = field(repr=False)
+
+    @property
+    def mean_return(self) -> float:
+        return float(self.returns.mean())
+
+    @property
+    def standard_error(self) -> float | None:
+        """None for a single episode, which says nothing of the spread."""
+        episodes = len(self.returns)
+        return float(self.returns.std(ddof=1)) / math.sqrt(episodes) if episodes > 1 else None
+
+    @property
+    def states(self) -> Indices:
+        return _kept(self._states, "keep_states")
+
+    @cached_property
+    def actions(self) -> Indices:
+        """−1 in a terminal state too, which has none."""
+        return self._at_each_step(self.model.dynamics.action[self.model.choice_of_outcomes()], -1)
+
+    @cached_property
+    def rewards(self) -> Floats:
+        every_outcome = np.arange(len(self.model.dynamics.reward), dtype=np.int32)
+        return self._at_each_step(steps_of(self.model, every_outcome).reward, 0)
+
+    def episode(self, index: int = 0) -> list[Step]:
+        outcomes = _kept(self._outcomes, "keep_steps")[index, : self.lengths[index]]
+        return steps_of(self.model, outcomes).listed()
+
+    def running_mean(self) -> tuple[Floats, Floats]:
+        """The mean return and its standard error after 1, 2, … episodes; the first error is 0."""
+        n = np.arange(1, len(self.returns) + 1)
+        centred = self.returns - self.returns[0]
+        mean = centred.cumsum() / n
+        variance = ((centred**2).cumsum() / n - mean**2).clip(0)
+        return self.returns[0] + mean, np.sqrt(variance / (n - 1).clip(1))
+
+    def visit_shares(self, step: int | None = None) -> Floats:
+        """The share of episodes in each state at `step`, or by default the share of all steps."""
+        states = self.states.ravel() if step is None else self.states[:, step]
+        visits = np.bincount(states + 1, minlength=len(self.model.states) + 1)[1:]
+        shares: Floats = visits / (visits.sum() if step is None else len(states))
+        return shares
+
+    def _at_each_step(self, of_outcome: NDArray[Any], after_end: int) -> NDArray[Any]:
+        padded = np.append(of_outcome, of_outcome.dtype.type(after_end))
+        return padded[_kept(self._outcomes, "keep_steps")]
+
+
+def simulate(
+    model: Model,
+    start: str | int | None = None,
+    steps: int = 100,
+    episodes: int = 1,
+    seed: int | None = None,
+    *,
+    policy: PolicyLike | None = None,
+    keep_states: bool = True,
+    keep_steps: bool = False,
+    on_progress: Callable[[int], None] = lambda steps: None,
+) -> Simulation:
+    """Sample episodes of at most `steps` states and rewards. Their mean return estimates V_steps.
+
+    `start` is a state, by default drawn as the model says; `policy` is uniform by default.
+    `keep_steps` keeps actions and rewards. `on_progress` hears how many of the episodes × steps
+    are done, about every 20 ms, and may raise to stop the run.
+    """
+    steps = checked_count("the number of steps", steps, 1, MAX_STEPS)
+    episodes = checked_count("the number of episodes", episodes, 1, MAX_EPISODES)
+    checked_count("episodes × steps", episodes * steps, 1, MAX_TOTAL_STEPS)
+    if keep_states or keep_steps:
+        checked_count("episodes × steps, when they are kept,", episodes * steps, 1, MAX_KEPT_STEPS)
+    seed, policy = chosen_seed(seed), make_policy(model, policy)
+    rng = np.random.default_rng(seed)
+    table, key = _table_for(model, policy), _new_key(rng)
+    walkers = Walkers(
+        state=_draw_states(starting_from(model, start).cumsum(), episodes, rng),
+        length=np.zeros(episodes, np.int32),
+        discount=np.full(episodes, 0.0 if model.kind == "chain" else 1.0),
+        total=np.zeros(episodes),
+    )
+    states, outcomes = (
+        np.empty((episodes, steps) if keep else (0, 0), np.int32)
+        for keep in (keep_states, keep_steps)
+    )
+    for done in _walk_in_slices(table, walkers, model.gamma, key, steps, states, outcomes):
+        on_progress(done)
+    ended = walkers.state == ENDED
+    return Simulation(
+        model, policy, steps, seed, walkers.total, walkers.length, ended, states, outcomes
+    )
+
+
+def experience(
+    model: Model, policy: Policy, start: Floats, cut_off: int, seed: int
+) -> Iterator[tuple[Steps, Indices]]:
+    """Episodes end to end for ever, in blocks: the steps, and each one's place in its episode."""
+    rng, table, cumulative = np.random.default_rng(seed), _table_for(model, policy), start.cumsum()
+    step_of_outcome = steps_of(model, np.arange(len(model.dynamics.reward), dtype=np.int32))
+    state = age = 0
+    while True:
+        outcomes, ages = np.empty((2, _EXPERIENCE_BLOCK), np.int32)
+        starts = _draw_states(cumulative, _EXPERIENCE_BLOCK, rng)
+        state, age = roam(table, _new_key(rng), starts, cut_off, state, age, outcomes, ages)
+        yield Steps._make(column.take(outcomes) for column in step_of_outcome), ages
+
+
+def _walk_in_slices(
+    table: AliasTable,
+    walkers: Walkers,
+    gamma: float,
+    key: np.uint64,
+    steps: int,
+    states: Indices,
+    outcomes: Indices,
+) -> Iterator[int]:
+    """Walk every episode, a block of them on each core, giving the progress after each slice."""
+    episodes, cached = len(walkers.state), table.cells.nbytes <= _CACHED_BYTES
+    budget = _SLICE_STEPS if cached else _SLICE_STEPS // 10
+
+    def advance(block: range) -> range:
+        abreast = 1 if cached else min(ABREAST, len(block))
+        first, last = block.start, block.stop
+        first = walk(
+            table, walkers, gamma, key, steps, first, last, abreast, budget, states, outcomes
+        )
+        return range(first, last)
+
+    threads = min(CORES, episodes, 1 + episodes * steps // _STEPS_WORTH_A_THREAD)
+    edges = (episodes * thread // threads for thread in range(threads + 1))
+    blocks = [range(first, last) for first, last in pairwise(edges)]
+    while blocks := list(filter(None, across_cores(advance, blocks))):
+        left = sum(len(block) * steps - int(walkers.length[block.start]) for block in blocks)
+        yield episodes * steps - left
+
+
+def _table_for(model: Model, policy: Policy) -> AliasTable:
+    """A model's last table is kept for as long as the model lives."""
+    owner = model.dynamics.expected_reward
+    if id(owner) not in _tables:
+        weakref.finalize(owner, _tables.pop, id(owner), None)
+    elif np.array_equal((kept := _tables[id(owner)])[0], policy.probability):
+        return kept[1]
+    table = alias_table(model, policy)
+    _tables[id(owner)] = policy.probability.copy(), table
+    return table
+
+
+def _new_key(rng: np.random.Generator) -> np.uint64:
+    return np.uint64(rng.bit_generator.random_raw())
+
+
+def _draw_states(cumulative: Floats, count: int, rng: np.random.Generator) -> Indices:
+    lowest = cumulative.searchsorted(0, side="right")
+    if cumulative[lowest] == cumulative[-1]:
+        return np.full(count, lowest, np.int32)
+    drawn = cumulative.searchsorted(rng.random(count) * cumulative[-1], side="right")
+    return drawn.astype(np.int32)
+
+
+def _kept(array: Indices, option: str) -> Indices:
+    if not array.size:
+        raise InputError(f"this was not kept: call simulate with {option}=True")
+    return array
