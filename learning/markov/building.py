@@ -8,7 +8,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from learning.errors import InputError, checked_count, checked_number
 from learning.markov.layouts import Graph, Grid, Layout
-from learning.markov.model import NO_ACTION, Dynamics, Flags, Floats, Indices, Model, Outcomes
+from learning.markov.model import (
+    NO_ACTION,
+    Dynamics,
+    Extent,
+    Flags,
+    Floats,
+    Indices,
+    Model,
+    Outcomes,
+)
 from learning.markov.names import Names
 
 MAX_STATES = 10_000_000
@@ -56,7 +65,17 @@ def build_model(
     for array in (*dynamics, is_terminal, start):
         array.flags.writeable = False
     return Model(
-        states, actions, dynamics, is_terminal, start, gamma, layout, name, description, (*notes,)
+        states,
+        actions,
+        dynamics,
+        _extent(table, dynamics),
+        is_terminal,
+        start,
+        gamma,
+        layout,
+        name,
+        description,
+        tuple(notes),
     )
 
 
@@ -187,18 +206,31 @@ def _dynamics(table: Outcomes, state_reward: Floats, states: Names, actions: Nam
     # A sum that is off by rounding alone is left, so that 0.4 stays 0.4 and a rebuild is equal.
     if (off := abs(totals - 1) > counts * EPSILON).any():
         probability = probability / np.repeat(np.where(off, totals, 1.0), counts)
-    mean_reward = np.add.reduceat(probability * table.reward, firsts)
+    paid, terms = np.repeat(state_reward, choices), probability * table.reward
+    expected_reward = paid + np.add.reduceat(terms, firsts)
+    # Rewards that cancel must give exactly 0, or at γ = 1 a loop would gather the rounding.
+    rounding = counts * EPSILON * (abs(paid) + np.add.reduceat(abs(terms), firsts))
+    expected_reward[abs(expected_reward) <= rounding / 2] = 0
     return Dynamics(
         first_choice=np.append(0, np.cumsum(choices)).astype(np.int32),
         state_reward=state_reward,
         first_outcome=first_outcome,
         action=table.action[firsts],
-        expected_reward=np.repeat(state_reward, choices) + mean_reward,
+        expected_reward=expected_reward,
         next_state=table.next_state,
         probability=probability,
         reward=table.reward,
         ends=table.ends,
         onward=np.where(table.ends, 0.0, probability) if table.ends.any() else probability,
+    )
+
+
+def _extent(table: Outcomes, dynamics: Dynamics) -> Extent:
+    return Extent(
+        reach=int(abs(table.next_state - table.state).max()),
+        most_outcomes=int(np.diff(dynamics.first_outcome).max()),
+        largest_reward=float(abs(dynamics.state_reward).max() + abs(table.reward).max()),
+        can_end=bool(table.ends.any()),
     )
 
 

@@ -53,6 +53,18 @@ class Dynamics(NamedTuple):
     """The weight of V(next state) in a backup: `probability`, or 0 where the episode ends."""
 
 
+class Extent(NamedTuple):
+    """What solvers need to know of a model's shape, to pick a method and to bound rounding."""
+
+    reach: int
+    """The greatest distance, in the order of states, from a state to a next state."""
+    most_outcomes: int
+    """Of any one choice."""
+    largest_reward: float
+    """No step pays more than this, or less than its negative."""
+    can_end: bool
+
+
 class Outcomes(NamedTuple):
     """Outcomes as a flat table, one entry each, in any order. A single number serves for all."""
 
@@ -75,6 +87,7 @@ class Model:
     states: Names
     actions: Names
     dynamics: Dynamics
+    extent: Extent
     terminal: Flags
     start: Floats
     """The probability that an episode starts in each state."""

@@ -1,0 +1,181 @@
+"""The Bellman backup: V(s) ← max over a of R(s, a) + γ Σ P(s′ | s, a) V(s′).
+
+With one action the max falls away, and this is the lecture's V ← R + γPV.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy import uint64
+from numpy.typing import ArrayLike
+
+from learning.compiled import compiled, inlined
+from learning.cores import CORES, across_cores
+from learning.errors import InputError
+from learning.markov.building import EPSILON, as_floats
+from learning.markov.model import NO_ACTION, Dynamics, Flags, Floats, Indices, Model
+from learning.markov.policies import PolicyLike, make_policy
+
+REST = -1
+"""In place of a choice: at γ = 1, stay for ever among choices that pay nothing."""
+OUTCOMES_PER_THREAD = 150_000
+"""With fewer, waking a thread costs more than it saves."""
+
+
+# Indices are unsigned in compiled loops, which spares a test for negative ones at every look-up.
+@inlined
+def _q(dynamics: Dynamics, gamma: float, V: Floats, choice: uint64) -> float:
+    """Q(s, a) = R(s, a) + γ Σ P(s′ | s, a) V(s′)."""
+    future = 0.0
+    for outcome in _members(dynamics.first_outcome, choice):
+        future += dynamics.onward[outcome] * V[np.uint32(dynamics.next_state[outcome])]
+    q: float = dynamics.expected_reward[choice] + gamma * future
+    return q
+
+
+@inlined
+def _members(first: Indices, group: uint64) -> range:
+    return range(uint64(first[group]), uint64(first[group + uint64(1)]))
+
+
+@compiled
+def _sweep(dynamics: Dynamics, gamma: float, V: Floats, new: Floats, low: int, high: int) -> None:
+    for state in range(uint64(low), uint64(high)):
+        best = -np.inf
+        for choice in _members(dynamics.first_choice, uint64(state)):
+            best = max(best, _q(dynamics, gamma, V, uint64(choice)))
+        new[state] = best
+
+
+@compiled
+def _fill_q(dynamics: Dynamics, gamma: float, V: Floats, Q: Floats) -> None:
+    for choice in range(len(Q)):
+        Q[choice] = _q(dynamics, gamma, V, uint64(choice))
+
+
+@compiled
+def _greedy_sweep(
+    dynamics: Dynamics,
+    gamma: float,
+    V: Floats,
+    new: Floats,
+    choices: Indices,
+    margin: float,
+    low: int,
+    high: int,
+) -> None:
+    for state in range(uint64(low), uint64(high)):
+        held = choices[state]
+        best, best_choice, held_q = -np.inf, held, 0.0
+        for choice in _members(dynamics.first_choice, uint64(state)):
+            q = _q(dynamics, gamma, V, uint64(choice))
+            held_q = q if np.int32(choice) == held else held_q
+            best_choice = np.int32(choice) if q > best else best_choice
+            best = max(best, q)
+        new[state] = max(best, held_q)  # they differ only for REST, which is worth 0
+        choices[state] = best_choice if best > held_q + margin else held
+
+
+@compiled
+def _repeat_sweep(dynamics: Dynamics, gamma: float, V: Floats, sweeps: int) -> float:
+    new, largest = np.empty(len(V)), 0.0
+    for _ in range(sweeps):
+        _sweep(dynamics, gamma, V, new, np.int64(0), len(V))  # type: ignore[arg-type]
+        for state in range(len(V)):
+            V[state], largest = new[state], max(largest, abs(new[state]))
+    return largest
+
+
+def sweep(model: Model, values: ArrayLike, policy: PolicyLike | None = None) -> Floats:
+    """One synchronous backup of every state: the best action's Q, or the mean under `policy`."""
+    if policy is not None:
+        weighted = make_policy(model, policy).probability * q_values(model, values)
+        return np.add.reduceat(weighted, model.dynamics.first_choice[:-1])
+    V, new = _checked_values(model, values), np.empty(len(model.states))
+    _over_states(model, lambda low, high: _sweep(model.dynamics, model.gamma, V, new, low, high))
+    return new
+
+
+def q_values(model: Model, values: ArrayLike) -> Floats:
+    """Q for each choice, given the values of the next states."""
+    Q = np.empty(len(model.dynamics.action))
+    _fill_q(model.dynamics, model.gamma, _checked_values(model, values), Q)
+    return Q
+
+
+def q_table(model: Model, values: ArrayLike) -> Floats:
+    """Q as a (states, actions) array, with NaN where a state does not offer the action."""
+    table = np.full((len(model.states), len(model.actions)), np.nan)
+    action = model.dynamics.action
+    acts = action != NO_ACTION
+    table[model.state_of_choices()[acts], action[acts]] = q_values(model, values)[acts]
+    return table
+
+
+def greedy(model: Model, values: ArrayLike, within: float = 0.0) -> Flags:
+    """For each choice, whether its Q ties for its state's best, to rounding and `within`."""
+    Q = q_values(model, values)
+    best = np.maximum.reduceat(Q, model.dynamics.first_choice[:-1])
+    width = within + 2 * rounding(model, np.asarray(values))
+    tied: Flags = best[model.state_of_choices()] - Q <= width
+    return tied
+
+
+def action_names(model: Model, chosen: Flags) -> list[list[str]]:
+    """For each state, the actions of the chosen choices. A terminal state has none."""
+    action, names = model.dynamics.action, list(model.actions)
+    kept = chosen & (action != NO_ACTION)
+    listed = [names[index] for index in action[kept].tolist()]
+    bounds = np.append(0, np.cumsum(kept))[model.dynamics.first_choice].tolist()
+    return [listed[low:high] for low, high in pairwise(bounds)]
+
+
+class GreedySweep(NamedTuple):
+    values: Floats
+    choices: Indices
+
+
+def greedy_sweep(model: Model, V: Floats, held: Indices, margin: float = 0.0) -> GreedySweep:
+    """A sweep with its choices. A state keeps the one `held` unless beaten by over `margin`."""
+    dynamics, gamma, new, choices = model.dynamics, model.gamma, np.empty(len(V)), held.copy()
+    _over_states(
+        model, lambda low, high: _greedy_sweep(dynamics, gamma, V, new, choices, margin, low, high)
+    )
+    return GreedySweep(new, choices)
+
+
+def repeat_sweep(model: Model, V: Floats, sweeps: int) -> float:
+    """Sweeps V this many times, overwriting it. Gives the largest size that a value had."""
+    return _repeat_sweep(model.dynamics, model.gamma, V, sweeps)
+
+
+def rounding(model: Model, values: Floats | float) -> float:
+    """The most that rounding can move one backup of these values.
+
+    A sum of k products is off by at most k half-epsilons of their size. Five more cover γ, the
+    reward, and the decimals that the model was written in.
+    """
+    size = model.extent.largest_reward + float(np.abs(values).max())
+    return (model.extent.most_outcomes + 5) * EPSILON / 2 * size
+
+
+def _over_states(model: Model, work: Callable[[int, int], None]) -> None:
+    """Calls `work(low, high)` on ranges that cover the states, using threads if that pays."""
+    states = len(model.states)
+    parts = min(CORES, len(model.dynamics.next_state) // OUTCOMES_PER_THREAD)
+    if parts < 2:
+        work(0, states)
+    else:
+        cuts = [states * part // parts for part in range(parts + 1)]
+        across_cores(lambda part: work(*part), pairwise(cuts))
+
+
+def _checked_values(model: Model, values: ArrayLike) -> Floats:
+    V = as_floats("values", values)
+    if V.shape != (len(model.states),):
+        raise InputError(f"there are {len(model.states):,} states, but the values are {V.shape}")
+    if not (finite := np.isfinite(V)).all():
+        raise InputError(f"the value of {model.states[int(finite.argmin())]} is {V[~finite][0]}")
+    return V if V.flags.carray else V.copy()

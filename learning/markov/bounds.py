@@ -1,0 +1,46 @@
+"""How far values can lie from the true ones, judged from one plain backup (γ < 1)."""
+
+from typing import NamedTuple
+
+from learning.markov.backup import rounding
+from learning.markov.building import EPSILON
+from learning.markov.model import Floats, Indices, Model
+
+
+class Answer(NamedTuple):
+    """What a solver found. The true values, and those of `choices`, are within `error_bound`."""
+
+    values: Floats
+    choices: Indices
+    error_bound: float
+    iterations: int
+
+
+class Bracket(NamedTuple):
+    """Every true value lies between its swept value plus `low` and plus `high`, give or take."""
+
+    low: float
+    high: float
+    rounding: float
+
+    @property
+    def shift(self) -> float:
+        """What to add to the swept values. Exact ones, as a terminal's, keep it at 0."""
+        return 0.0 if self.low <= 0 <= self.high else (self.low + self.high) / 2
+
+    @property
+    def error_bound(self) -> float:
+        """That of the swept values plus `shift`."""
+        return max(self.high - self.shift, self.shift - self.low) + self.rounding
+
+
+def bracket(model: Model, values: Floats, swept: Floats) -> Bracket:
+    """MacQueen's bounds: each later sweep's changes lie within γ times the range of this one's."""
+    gamma, change = model.gamma, swept - values
+    low, high = float(change.min()), float(change.max())
+    if model.extent.can_end:  # the end is one more state, whose value never changes
+        low, high = min(low, 0), max(high, 0)
+    ahead, largest_change = gamma / (1 - gamma), max(-low, high)
+    # The sum of later changes rests on probabilities summing to 1, which holds only to rounding.
+    drift = (2 * model.extent.most_outcomes + 2) * EPSILON * largest_change / (1 - gamma)
+    return Bracket(ahead * low, ahead * high, (rounding(model, values) + drift) / (1 - gamma))
