@@ -1,0 +1,1 @@
+"""Theme, layout, smooth drawing, widgets and charts. Nothing here knows of RL."""

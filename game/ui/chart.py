@@ -1,0 +1,182 @@
+"""Line charts with a legend, spread bands, reference lines and a readout under the pointer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from game.ui.axes import Axis
+from game.ui.box import Box, Point
+from game.ui.interface import Ui
+from game.ui.theme import SMALL, SMALL_NUMBER, TIGHT, Colour, faded
+
+_SWATCH = 16
+_LEGEND_ROW = 17
+
+
+class Series(NamedTuple):
+    label: str  # empty to stay out of the legend
+    x: ArrayLike
+    y: ArrayLike
+    colour: Colour
+    band: tuple[ArrayLike, ArrayLike] | None = None
+    width: float = 2
+
+
+class Level(NamedTuple):
+    """A dashed reference line at one height."""
+
+    label: str
+    y: float
+    colour: Colour
+
+
+class Mark(NamedTuple):
+    """An upright line at a moment worth naming."""
+
+    label: str
+    x: float
+    colour: Colour
+
+
+class Plot(NamedTuple):
+    """The area inside the axes, for drawing more on a chart."""
+
+    box: Box
+    x: Axis
+    y: Axis
+
+    def points(self, x: ArrayLike, y: ArrayLike) -> list[Point]:
+        """Where these data fall, without the gaps, and held to just outside the box."""
+        across = self.box.x + self.box.w * self.x.shares(x).clip(-0.1, 1.1)
+        down = self.box.bottom - self.box.h * self.y.shares(y).clip(-0.1, 1.1)
+        known = ~np.isnan(across + down)
+        return list(zip(across[known].tolist(), down[known].tolist(), strict=True))
+
+    def point(self, x: float, y: float) -> Point:
+        return self.points([x], [y])[0]
+
+
+def line_chart(
+    ui: Ui,
+    key: str,
+    box: Box,
+    x: Axis,
+    y: Axis,
+    series: Sequence[Series],
+    *,
+    levels: Sequence[Level] = (),
+    marks: Sequence[Mark] = (),
+    show_legend: bool = True,
+) -> Plot:
+    if show_legend:
+        box = legend(ui, box, [*series, *levels, *marks])
+    plot = axes(ui, box, x, y)
+    area = plot.box
+    with ui.clipped(area.inset(-3)):
+        for curve in series:
+            if curve.band and np.size(curve.x) > 1:
+                below, above = (_thinned(plot, curve.x, edge) for edge in curve.band)
+                if below and above:
+                    ui.wash(below + above[::-1], faded(curve.colour, 0.2))
+        for level in levels:
+            height = plot.point(x.low, level.y)[1]
+            ui.stroke([(area.x, height), (area.right, height)], level.colour, 1.3, dashed=True)
+        for mark in marks:
+            across = plot.point(mark.x, y.low)[0]
+            ui.rule((across, area.y), (across, area.bottom), mark.colour)
+            _pennant(ui, (across, area.y + 3), mark.colour)
+        for curve in series:
+            points = _thinned(plot, curve.x, curve.y)
+            ui.trace(points, curve.colour, curve.width)
+            if points and curve.width >= 2:
+                ui.circle(points[-1], 3, curve.colour)
+    if ui.explain(key, area):
+        _readout(ui, plot, series, levels)
+    return plot
+
+
+def axes(ui: Ui, box: Box, x: Axis, y: Axis) -> Plot:
+    """Grid lines and labels. The title of x stands at the end of its labels."""
+    theme = ui.theme
+    if y.title:
+        heading, box = box.cut_top(_LEGEND_ROW)
+        ui.text(y.title, heading, SMALL, theme.muted)
+    y_ticks = y.ticks(int((box.h - 24) // 26))
+    gutter = max([20.0, *(ui.text_width(label, SMALL_NUMBER) for _, label in y_ticks)]) + TIGHT
+    plot = Plot(Box(box.x + gutter, box.y + 7, box.w - gutter - 4, max(1, box.h - 27)), x, y)
+    area, last_label = plot.box, float("inf")
+    for value, label in y_ticks:
+        height = plot.point(x.low, value)[1]
+        ui.rule((area.x, height), (area.right, height), theme.line)
+        if last_label - height >= 13:
+            last_label, place = height, Box(box.x, height - 7, gutter - TIGHT, 14)
+            ui.text(label, place, SMALL_NUMBER, theme.muted, "right")
+    ui.rule(area.at(0, 1), area.at(1, 1), theme.faint)
+    title, free = Box(box.x, area.bottom + 5, box.w, 15).cut_right(ui.text_width(x.title, SMALL), 6)
+    ui.text(x.title, title, SMALL, theme.muted)
+    for value, label in x.ticks(int(area.w // 48)):
+        across = plot.point(value, y.low)[0]
+        ui.rule((across, area.bottom), (across, area.bottom + 3), theme.faint)
+        place = Box.around((across, free.centre[1]), ui.text_width(label, SMALL_NUMBER), free.h)
+        if free.x <= place.x and place.right <= free.right:
+            ui.text(label, place, SMALL_NUMBER, theme.muted)
+            free = free.cut_left(place.right - free.x, TIGHT)[1]
+    return plot
+
+
+def legend(ui: Ui, box: Box, entries: Sequence[Series | Level | Mark]) -> Box:
+    """Names the entries along the top of the box, and gives the room that is left."""
+    x, rows = box.right, 0
+    for entry in entries:
+        if not entry.label:
+            continue
+        width = min(box.w, _SWATCH + 5 + ui.text_width(entry.label, SMALL))
+        if x + width > box.right:
+            x, rows = box.x, rows + 1
+        place = Box(x, box.y + (rows - 1) * _LEGEND_ROW, width, _LEGEND_ROW)
+        swatch, words = place.cut_left(_SWATCH, 5)
+        if isinstance(entry, Mark):
+            _pennant(ui, swatch.centre, entry.colour)
+        else:
+            ends, dashed = [swatch.at(0.05, 0.5), swatch.at(0.95, 0.5)], isinstance(entry, Level)
+            ui.stroke(ends, entry.colour, 1.3 if dashed else 2.5, dashed)
+        ui.text(entry.label, words, SMALL, ui.theme.muted)
+        x += width + 12
+    return box.cut_top(rows * _LEGEND_ROW, 2)[1]
+
+
+def _pennant(ui: Ui, centre: Point, colour: Colour) -> None:
+    x, y = centre
+    ui.polygon([(x - 4.5, y - 4), (x + 4.5, y - 4), (x, y + 4)], colour)
+
+
+def _thinned(plot: Plot, x: ArrayLike, y: ArrayLike) -> list[Point]:
+    """A long curve keeps its lowest and highest point in every few pixels, so no spike is lost."""
+    xs, ys = np.asarray(x, float), np.asarray(y, float)
+    if xs.size > plot.box.w:
+        bins = (plot.x.shares(xs) * plot.box.w / 3).astype(int)
+        order = np.lexsort((ys, bins))
+        edges = np.flatnonzero(np.diff(bins[order]))
+        kept = np.unique([0, xs.size - 1, *order[edges], *order[edges + 1], order[0], order[-1]])
+        xs, ys = xs[kept], ys[kept]
+    return plot.points(xs, ys)
+
+
+def _readout(ui: Ui, plot: Plot, series: Sequence[Series], levels: Sequence[Level]) -> None:
+    share = (ui.controls.pointer[0] - plot.box.x) / plot.box.w
+    lines, moment = [], None
+    for curve in series:
+        xs, ys = np.asarray(curve.x, float), np.asarray(curve.y, float)
+        if curve.label and xs.size:
+            nearest = np.abs(plot.x.shares(xs) - share).argmin()
+            if np.isfinite(ys[nearest]):
+                moment = xs[nearest] if moment is None else moment
+                with ui.clipped(plot.box.inset(-4)):
+                    ui.circle(plot.point(xs[nearest], ys[nearest]), 4, curve.colour)
+                lines.append(f"{curve.label}: {plot.y.label(ys[nearest])}")
+    if moment is not None:
+        lines += [f"{level.label}: {plot.y.label(level.y)}" for level in levels if level.label]
+        text = "\n".join([f"{plot.x.title}: {plot.x.label(moment)}", *lines])
+        ui.overlay(lambda: ui.note(text, Box(*ui.controls.pointer, 0, 0), beside=True))

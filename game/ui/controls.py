@@ -1,0 +1,177 @@
+"""What a frame offers to the mouse and the keyboard, and the routing of input to it.
+
+Drawing declares controls afresh in every frame; events go to those of the last frame.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pygame
+
+from game.ui.box import Box, Point
+
+Action = Callable[[], object]
+_DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+
+
+@dataclass(slots=True)
+class Control:
+    key: str  # unique on the screen, and the same from frame to frame
+    box: Box
+    tip: str = ""
+    press: Action | None = None  # a click, or Enter
+    drag: Callable[[Point], object] | None = None  # from the button going down until `release`
+    release: Action | None = None
+    keys: Callable[[str], bool] | None = None  # while it has the focus; True if it took the key
+    typed: Callable[[str], object] | None = None
+    blur: Action | None = None
+    group: str = ""  # a group is one stop of Tab, and the arrow keys move within it
+    tab_stop: bool = True
+    quiet: bool = False  # the screen explains it in place, so its tip does not float
+    tip_beside: bool = False  # for a list, whose next row a tip below would cover
+    radius: float = 7
+    reach: Box = Box(0, 0, 0, 0)  # noqa: RUF009 - the part that is not scrolled out of sight
+
+
+class Shortcut(NamedTuple):
+    keys: tuple[str, ...]
+    meaning: str
+    action: Action | None
+    control: str = ""  # the control that does the same
+
+
+def key_name(event: pygame.Event) -> str:
+    """As shortcuts name it: "n", "?", "page down", "shift+tab", "ctrl+z"."""
+    name = pygame.key.name(event.key).strip("[]") or event.unicode
+    name = "enter" if name == "return" else name
+    command = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META) and not event.mod & pygame.KMOD_ALT
+    if not command and event.unicode.strip() and event.unicode.isprintable():
+        return str(event.unicode.lower())
+    shift = "shift+" if event.mod & pygame.KMOD_SHIFT else ""
+    return f"ctrl+{shift}{name}" if command else f"{shift}{name}"
+
+
+class Controls:
+    def __init__(self) -> None:
+        self.all: dict[str, Control] = {}
+        self.shortcuts: list[Shortcut] = []
+        self.wheels: list[tuple[Box, Callable[[float], object]]] = []
+        self.pointer: Point = (-1, -1)
+        self.hovered = self.held = self.focused = ""
+        self.held_moves = 0  # how often the pointer has moved since the button went down
+        self.by_keyboard = False  # whether the focus shows, and so takes keys
+        self.on_use: Callable[[str], object] = lambda key: None
+
+    def clear(self) -> None:
+        self.all, self.shortcuts, self.wheels = {}, [], []
+
+    def pointed(self, key: str) -> bool:
+        """Whether the user is attending to this control, by mouse or by keyboard."""
+        return key == self.attended
+
+    @property
+    def attended(self) -> str:
+        return self.focused if self.by_keyboard else self.held or self.hovered
+
+    def focus(self, key: str) -> None:
+        left, self.focused = self.all.get(self.focused), key
+        if left and left.key != key and left.blur:
+            left.blur()
+
+    def find_hovered(self) -> None:
+        under = (c.key for c in reversed(self.all.values()) if c.reach.contains(self.pointer))
+        self.hovered = next(under, "")
+
+    def move(self, point: Point) -> None:
+        self.pointer = point
+        self.find_hovered()
+        held = self.all.get(self.held)
+        if held and held.drag:
+            held.drag(point)
+            self.held_moves += 1
+
+    def button_down(self, point: Point) -> None:
+        self.held, self.held_moves, self.by_keyboard = "", 0, False
+        self.move(point)
+        self.held = self.hovered
+        self.focus(self.held)
+        self.move(point)
+
+    def button_up(self, point: Point) -> None:
+        held, self.held = self.all.get(self.held), ""
+        if held and held.press and held.reach.contains(point):
+            self._use(held.key, held.press)
+        elif held and held.drag:
+            self._use(held.key, held.release)
+
+    def wheel(self, notches: float) -> None:
+        for box, scroll in reversed(self.wheels):
+            if box.contains(self.pointer):
+                scroll(notches)
+                return
+
+    def type(self, text: str) -> None:
+        control = self.all.get(self.focused)
+        if control and control.typed:
+            control.typed(text)
+
+    def key(self, name: str) -> None:
+        if name in ("tab", "shift+tab"):
+            self._tab(-1 if name == "shift+tab" else 1)
+            return
+        control = self.all.get(self.focused)
+        if control and (self.by_keyboard or control.typed) and self._takes(control, name):
+            return
+        for shortcut in reversed(self.shortcuts):
+            if name in shortcut.keys:
+                if shortcut.action:
+                    self._use(shortcut.control, shortcut.action)
+                return
+        if name == "space" and control and self.by_keyboard:
+            self._takes(control, "enter")
+        elif name == "escape":
+            self.by_keyboard = False
+
+    def _takes(self, control: Control, name: str) -> bool:
+        if control.keys and control.keys(name):
+            self.on_use(control.key)
+        elif name == "enter" and control.press:
+            self._use(control.key, control.press)
+        elif name in _DIRECTIONS and control.group:
+            self.by_keyboard = True
+            self.focus(self.neighbour(control, name) or control.key)
+        else:
+            return False
+        return True
+
+    def _use(self, key: str, action: Action | None) -> None:
+        if action:
+            action()
+        self.on_use(key)
+
+    def _tab(self, direction: int) -> None:
+        stops: dict[str, str] = {}
+        for control in self.all.values():
+            if control.tab_stop:
+                stops.setdefault(control.group or control.key, control.key)
+        if not stops:
+            return
+        current, order = self.all.get(self.focused), list(stops)
+        stop = (current.group or current.key) if current else ""
+        index = order.index(stop) + direction if stop in stops else min(0, direction)
+        self.by_keyboard = True
+        self.focus(stops[order[index % len(order)]])
+
+    def neighbour(self, control: Control, direction: str) -> str:
+        """The key of the next control of the same group in that direction, if there is one."""
+        (x, y), (east, south) = control.box.centre, _DIRECTIONS[direction]
+
+        def detour(other: Control) -> float:
+            across, down = other.box.centre[0] - x, other.box.centre[1] - y
+            ahead, aside = across * east + down * south, abs(across * south - down * east)
+            return ahead + 3 * aside if ahead > 1 else math.inf
+
+        nearest = min((c for c in self.all.values() if c.group == control.group), key=detour)
+        return nearest.key if detour(nearest) < math.inf else ""

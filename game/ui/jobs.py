@@ -1,0 +1,117 @@
+"""Long work in slices, off the drawing loop."""
+
+from collections.abc import Callable, Iterator
+from threading import Thread
+from typing import Any, Generic, TypeVar
+
+Progress = TypeVar("Progress")
+
+
+class Job(Generic[Progress]):
+    """Iterates its slices on a thread. Its callbacks run on the window's own, between frames."""
+
+    def __init__(
+        self,
+        slices: Iterator[Progress],
+        on_progress: Callable[[Progress], object],
+        on_end: Callable[[], object] | None,
+        threaded: bool,
+    ) -> None:
+        self.running = True  # until `on_end` is called
+        self._slices, self._on_progress, self._on_end = slices, on_progress, on_end
+        self._latest: tuple[Progress] | None = None
+        self._delivered: object = None
+        self._error: Exception | None = None
+        self._stopping = self._exhausted = self._cancelled = False
+        self._thread = Thread(target=self._work, name="job") if threaded else None
+        if self._thread:
+            self._thread.start()
+
+    def stop(self) -> None:
+        """Wait for the current slice, then deliver its progress and the end."""
+        self._stopping = True
+        if self._thread:
+            self._thread.join()
+        self.update()
+
+    def finish(self) -> None:
+        """Wait for all of it."""
+        if self._thread:
+            self._thread.join()
+        while self.running:
+            self.update()
+
+    def cancel(self) -> None:
+        """Stop after the current slice, without waiting for it or hearing of it again."""
+        self._stopping = self._cancelled = True
+
+    def update(self) -> None:
+        if not self.running:
+            return
+        if not self._thread and not self._stopping:
+            self._run_slice()
+        ended = not self._thread.is_alive() if self._thread else self._stopping or self._exhausted
+        self.running = not ended
+        if self._cancelled:
+            return
+        if (latest := self._latest) and latest is not self._delivered:
+            self._delivered = latest
+            self._on_progress(latest[0])
+        if ended and self._on_end:
+            self._on_end()
+        if ended and self._error:
+            raise self._error
+
+    def _work(self) -> None:
+        while not self._stopping and not self._exhausted:
+            self._run_slice()
+
+    def _run_slice(self) -> None:
+        try:
+            self._latest = (next(self._slices),)
+        except StopIteration:
+            self._exhausted = True
+        except Exception as error:  # raised again on the window's thread
+            self._error, self._exhausted = error, True
+
+
+class Jobs:
+    """Without `threaded`, each update runs one slice of each job, so a run can be repeated."""
+
+    def __init__(self, threaded: bool) -> None:
+        self.threaded = threaded
+        self._jobs: list[Job[Any]] = []
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
+
+    def start(
+        self,
+        slices: Iterator[Progress],
+        on_progress: Callable[[Progress], object],
+        on_end: Callable[[], object] | None = None,
+    ) -> Job[Progress]:
+        """`on_progress` gets the newest yield, the last always. `on_end` follows, even an error."""
+        self._jobs.append(Job(slices, on_progress, on_end, self.threaded))
+        return self._jobs[-1]
+
+    def call(
+        self,
+        work: Callable[[], Progress],
+        on_result: Callable[[Progress], object],
+        on_end: Callable[[], object] | None = None,
+    ) -> Job[Progress]:
+        """A job of one slice."""
+        return self.start((work() for _ in range(1)), on_result, on_end)
+
+    def update(self) -> None:
+        for job in list(self._jobs):
+            job.update()
+        self._jobs = [job for job in self._jobs if job.running]
+
+    def close(self) -> None:
+        while self._jobs:
+            job = self._jobs.pop()
+            job.cancel()
+            job.stop()

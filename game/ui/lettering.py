@@ -1,0 +1,75 @@
+"""Measuring, wrapping and rendering text, in pixels."""
+
+import re
+from functools import lru_cache
+
+import pygame
+
+from game.assets import ROOT
+from game.ui.theme import FORMULA, Colour
+
+# Inter's γ reads as y and it lacks some mathematics, so DejaVu sets these wherever they stand.
+_MATHEMATICS = re.compile(r"([\u0370-\u03ff\u1d00-\u1dbf\u2070-\u209f\u2200-\u22ff\u2c7c]+)")
+# SDL_ttf refuses a null, and would break the line at the others.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+_LONGEST = 400
+
+
+@lru_cache(maxsize=128)
+def font(name: str, pixels: int) -> pygame.Font:
+    return pygame.Font(ROOT / "fonts" / name, pixels)
+
+
+def runs(text: str, name: str, pixels: int) -> list[tuple[str, pygame.Font]]:
+    """The text in pieces, each with the font that sets it."""
+    text = _UNPRINTABLE.sub(" ", text[:_LONGEST])
+    if name.startswith("DejaVu"):
+        return [(text, font(name, pixels))]
+    pieces = enumerate(_MATHEMATICS.split(text))
+    return [(run, font(FORMULA.font if odd % 2 else name, pixels)) for odd, run in pieces if run]
+
+
+@lru_cache(maxsize=8192)
+def width(text: str, name: str, pixels: int) -> int:
+    return sum(face.size(run)[0] for run, face in runs(text, name, pixels))
+
+
+def render(text: str, name: str, pixels: int, colour: Colour) -> pygame.Surface:
+    """One line, with its baseline at `baseline(pixels)` whatever the fonts."""
+    line = pygame.Surface((width(text, name, pixels), round(pixels * 1.5)), pygame.SRCALPHA)
+    x = 0
+    for run, face in runs(text, name, pixels):
+        if face.size(run)[0]:
+            letters = face.render(run, True, colour)
+            # A glyph that rises above the font's ascent pushes the whole run down.
+            rise = max([face.get_ascent(), *(glyph[3] for glyph in face.metrics(run) if glyph)])
+            line.blit(letters, (x, baseline(pixels) - rise))
+            x += letters.width
+    return line
+
+
+def baseline(pixels: int) -> int:
+    return round(pixels * 1.1)
+
+
+@lru_cache(maxsize=1024)
+def wrapped(text: str, name: str, pixels: int, room: int) -> tuple[str, ...]:
+    lines = []
+    for paragraph in text.split("\n"):
+        line = ""
+        for word in paragraph.split(" "):
+            longer = f"{line} {word}" if line else word
+            if line and width(longer, name, pixels) > room:
+                lines.append(line)
+                longer = word
+            line = longer
+        lines.append(line)
+    return tuple(lines)
+
+
+@lru_cache(maxsize=1024)
+def elided(text: str, name: str, pixels: int, room: int) -> str:
+    kept = min(len(text), _LONGEST, 4 * room // pixels)
+    while kept > 0 and width(text[:kept] + "…", name, pixels) > room:
+        kept -= 1 + kept // 40
+    return text[:kept].rstrip() + "…"

@@ -1,0 +1,67 @@
+"""One choice from a list that drops down."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TypeVar
+
+from game.ui.box import Box
+from game.ui.controls import Control
+from game.ui.interface import Ui
+from game.ui.scrolling import scrolling
+from game.ui.theme import BODY, CONTROL_HEIGHT, RADIUS, TIGHT
+
+Choice = TypeVar("Choice")
+
+
+def menu(
+    ui: Ui,
+    key: str,
+    box: Box,
+    options: Mapping[Choice, str],
+    chosen: Choice,
+    choose: Callable[[Choice], object],
+    tip: str,
+    tips: Mapping[Choice, str] | None = None,
+) -> None:
+    """Each option has the key `key.option`, and may have a tip of its own."""
+    theme = ui.theme
+
+    def drop() -> None:
+        ui.memory.open_menu = key
+        ui.memory.revealed.pop(f"{key}.list", None)
+        ui.controls.focus(f"{key}.{chosen}")
+
+    def close() -> None:
+        ui.memory.open_menu = ""
+        ui.controls.focus(key)
+
+    def pick(option: Choice) -> None:
+        close()
+        choose(option)
+
+    def draw_list() -> None:
+        ui.take_over(close)
+        widest = max(ui.text_width(label) for label in options.values()) + 52
+        room = ui.bounds.inset(8)
+        height = min(len(options) * CONTROL_HEIGHT + 2 * TIGHT, room.h * 0.8)
+        sheet = Box(box.x, box.bottom + 4, max(box.w, min(widest, 420)), height).nudged_into(room)
+        ui.floating(sheet)
+        with scrolling(ui, f"{key}.list", sheet, TIGHT) as column:
+            for option, label in options.items():
+                row, own_tip = column.row(CONTROL_HEIGHT), (tips or {}).get(option, tip)
+                item = Control(f"{key}.{option}", row, own_tip, partial(pick, option), group=key)
+                item.tip_beside = True
+                if ui.offer(item):
+                    ui.fill(row, theme.raised, RADIUS - 2)
+                tick, words = row.inset(TIGHT, 0).cut_left(18, TIGHT)
+                if option == chosen:
+                    ui.icon("check", tick.centre, theme.accent, 16)
+                ui.text(label, words, elide=True)
+
+    pointed = ui.offer(Control(key, box, tip, drop))
+    ui.fill(box, theme.hovered(theme.raised) if pointed else theme.raised, RADIUS)
+    chevron, words = box.inset(10, 0).cut_right(14, 2)
+    ui.icon("down", chevron.centre, theme.muted)
+    ui.text(options.get(chosen, str(chosen)), words, BODY, elide=True)
+    if ui.memory.open_menu == key and options:
+        ui.overlay(draw_list)

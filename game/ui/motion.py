@@ -1,0 +1,64 @@
+"""Easing. Time enters only through `update(dt)`."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+
+def ease_out(share: float) -> float:
+    return 1 - (1 - min(1.0, max(0.0, share))) ** 3
+
+
+def ease_in_out(share: float) -> float:
+    share = min(1.0, max(0.0, share))
+    return share * share * (3 - 2 * share)
+
+
+@dataclass
+class _Tween:
+    start: float
+    target: float
+    began: float
+    seconds: float
+
+    def at(self, now: float) -> float:
+        share = (now - self.began) / self.seconds
+        return (
+            self.target if share >= 1 else self.start + (self.target - self.start) * ease_out(share)
+        )
+
+
+class Motion:
+    """Eased numbers, named by keys. One that a frame does not ask for is forgotten."""
+
+    def __init__(self) -> None:
+        self.reduced = False
+        self.moving = False  # whether the last frame showed anything short of its target
+        self.now = 0.0
+        self._tweens: dict[Hashable, _Tween] = {}
+        self._earlier: dict[Hashable, _Tween] = {}
+
+    def update(self, dt: float) -> None:
+        self.now += dt
+
+    def next_frame(self) -> None:
+        self._tweens, self._earlier, self.moving = {}, self._tweens, False
+
+    def ease(
+        self, key: Hashable, target: float, seconds: float = 0.25, start: float | None = None
+    ) -> float:
+        """A number on its way to `target`. A new key begins at `start`, or else at the target."""
+        if self.reduced:
+            return target
+        tween = self._tweens.get(key) or self._earlier.get(key)
+        if tween is None:
+            tween = _Tween(target if start is None else start, target, self.now, seconds)
+        elif tween.target != target:
+            tween = _Tween(tween.at(self.now), target, self.now, seconds)
+        self._tweens[key] = tween
+        value = tween.at(self.now)
+        self.moving |= value != target
+        return value
+
+    def appear(self, key: Hashable, seconds: float = 0.3) -> float:
+        """Rises from 0 to 1, from the first frame that asks for this key."""
+        return self.ease(key, 1, seconds, start=0)

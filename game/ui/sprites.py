@@ -1,0 +1,56 @@
+"""Smooth shapes come from SVG, because pygame's own are jagged; this renders and keeps them."""
+
+import io
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+
+import pygame
+
+from game.assets import ROOT
+from game.ui.theme import Colour
+
+
+class Sprites:
+    """Keeps what recent frames have drawn, so memory follows the screen and not the clock."""
+
+    FRAMES_KEPT = 40
+
+    def __init__(self) -> None:
+        self._fresh: dict[Hashable, pygame.Surface] = {}
+        self._aging: dict[Hashable, pygame.Surface] = {}
+        self._frame = 0
+
+    def next_frame(self) -> None:
+        self._frame += 1
+        if self._frame % self.FRAMES_KEPT == 0:
+            self._fresh, self._aging = {}, self._fresh
+
+    def get(self, key: Hashable, make: Callable[[], pygame.Surface]) -> pygame.Surface:
+        if key not in self._fresh:
+            self._fresh[key] = self._aging.pop(key) if key in self._aging else make()
+        return self._fresh[key]
+
+
+def from_svg(body: str, size: tuple[int, int], view: str = "") -> pygame.Surface:
+    """`body` is in pixels, or in the units of `view`, an SVG view box. Text is not supported."""
+    w, h = max(1, size[0]), max(1, size[1])
+    document = f'<svg width="{w}" height="{h}" viewBox="{view or f"0 0 {w} {h}"}">{body}</svg>'
+    return pygame.image.load(io.BytesIO(document.encode()), "shape.svg").convert_alpha()
+
+
+@lru_cache(maxsize=32)
+def art(name: str, size: tuple[int, int]) -> pygame.Surface:
+    """A drawing of `assets/art`, as large as fits in `size` pixels."""
+    return pygame.image.load_sized_svg(ROOT / "art" / f"{name}.svg", size).convert_alpha()
+
+
+def fill_of(colour: Colour) -> str:
+    return f'fill="rgb{colour[:3]}" fill-opacity="{colour[3] / 255:.3f}"'
+
+
+def stroke_of(colour: Colour, width: float, dash: float = 0) -> str:
+    dashes = f' stroke-dasharray="{dash:.1f} {dash + width:.1f}"' if dash else ""
+    return (
+        f'fill="none" stroke="rgb{colour[:3]}" stroke-opacity="{colour[3] / 255:.3f}" '
+        f'stroke-width="{width:.2f}" stroke-linecap="round" stroke-linejoin="round"{dashes}'
+    )

@@ -1,0 +1,159 @@
+"""Buttons, switches and other small parts. Each draws itself and declares its control."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Literal, TypeVar
+
+from game.ui.box import Box
+from game.ui.controls import Action, Control
+from game.ui.interface import Ui
+from game.ui.theme import (
+    BODY,
+    CARD_RADIUS,
+    GAP,
+    RADIUS,
+    SMALL,
+    SMALL_NUMBER,
+    STRONG,
+    TIGHT,
+    Colour,
+    mixed,
+)
+
+Choice = TypeVar("Choice")
+
+
+def card(ui: Ui, box: Box, title: str = "") -> Box:
+    """A raised ground. Gives the room inside it, under the title."""
+    ui.fill(box, ui.theme.card, CARD_RADIUS)
+    inside = box.inset(GAP + 2, GAP - 2)
+    if title:
+        heading, inside = inside.cut_top(STRONG.line_height, TIGHT)
+        ui.text(title, heading, STRONG)
+    return inside
+
+
+def button(
+    ui: Ui,
+    key: str,
+    box: Box,
+    label: str,
+    press: Action | None,
+    tip: str,
+    *,
+    icon: str = "",
+    kind: Literal["plain", "primary", "quiet"] = "plain",
+    shortcut: str = "",
+    meaning: str = "",
+    group: str = "",
+) -> None:
+    """With no `press` it is disabled. `?` lists a `shortcut` under its `meaning` or its label."""
+    theme = ui.theme
+    if shortcut:
+        ui.shortcut(shortcut, meaning or label, press, key)
+        tip = f"{tip}  ({key_caption(shortcut.split('|')[0])})"
+    pointed = ui.offer(Control(key, box, tip, press, group=group))
+    primary = kind == "primary" and press is not None
+    ground = theme.accent if primary else theme.raised
+    ink = theme.on_accent if primary else theme.text if press else theme.muted
+    if press is None:
+        if kind != "quiet":
+            ui.outline(box, theme.line, RADIUS)
+    elif kind != "quiet" or pointed:
+        ui.fill(box, theme.hovered(ground) if pointed else ground, RADIUS)
+    style, inside = STRONG if primary else BODY, box.inset(TIGHT, 0)
+    if icon:
+        width = 18 + (ui.text_width(label, style) + TIGHT if label else 0)
+        mark, inside = box.centred(min(width, box.w - 4), box.h).cut_left(18, TIGHT)
+        ui.icon(icon, mark.centre, ink if press else theme.faint)
+    ui.text(label, inside, style, ink, "centre")
+
+
+def key_caption(name: str) -> str:
+    arrows = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc"}
+    return arrows.get(name) or name.title()
+
+
+def switch(
+    ui: Ui, key: str, box: Box, label: str, on: bool, change: Callable[[bool], object], tip: str
+) -> None:
+    theme = ui.theme
+    pointed = ui.offer(Control(key, box, tip, lambda: change(not on)))
+    track, words = box.cut_right(34, TIGHT)
+    track = track.centred(34, 20)
+    share = ui.motion.ease(key, float(on), 0.15)
+    ground = mixed(theme.faint, theme.accent, share)
+    ui.fill(track, theme.hovered(ground) if pointed else ground, 10)
+    ui.circle((track.x + 10 + 14 * share, track.centre[1]), 7, theme.card)
+    ui.text(label, words)
+
+
+def segmented(
+    ui: Ui,
+    key: str,
+    box: Box,
+    options: Mapping[Choice, str],
+    chosen: Choice,
+    choose: Callable[[Choice], object],
+    tips: str | Mapping[Choice, str],
+) -> None:
+    """One of a few options, all in sight. Each has the key `key.label`, in lower case."""
+    theme = ui.theme
+    ui.fill(box, theme.raised, RADIUS)
+    cells = box.inset(2).columns([ui.text_width(label) + 20 for label in options.values()])
+    for (option, label), cell in zip(options.items(), cells, strict=True):
+        tip = tips if isinstance(tips, str) else tips[option]
+        name = f"{key}.{label.lower()}"
+        pointed = ui.offer(Control(name, cell, tip, partial(choose, option), group=key, radius=5))
+        if option == chosen:
+            ui.fill(cell, theme.accent, RADIUS - 2)
+        elif pointed:
+            ui.fill(cell, theme.hovered(theme.raised), RADIUS - 2)
+        look = (STRONG, theme.on_accent) if option == chosen else (BODY, theme.text)
+        ui.text(label, cell.inset(2, 0), *look, "centre")
+
+
+def banner(ui: Ui, box: Box, text: str, colour: Colour, icon: str, spare: float = 0) -> None:
+    """A verdict or a notice, on a wash of its colour."""
+    ui.fill(box, ui.theme.tinted(colour), RADIUS)
+    mark, words = box.cut_right(spare)[1].inset(10, 0).cut_left(18, 8)
+    ui.icon(icon, mark.centre, colour)
+    height = min(box.h - 4, ui.paragraph_height(text, words.w))
+    ui.paragraph(text, words.centred(words.w, height), BODY, colour)
+
+
+def banner_height(ui: Ui, text: str, width: float) -> float:
+    return ui.paragraph_height(text, width - 46) + 14
+
+
+def progress_bar(ui: Ui, box: Box, share: float) -> None:
+    track = box.centred(box.w, 6)
+    ui.fill(track, ui.theme.line, 3)
+    ui.fill(track.cut_left(max(6, track.w * min(1, share)))[0], ui.theme.accent, 3)
+
+
+def waiting(ui: Ui, box: Box, title: str, detail: str = "") -> None:
+    """Says what is being worked out, in the place where it will appear."""
+    x, y = box.centre
+    for index in range(3):
+        beat = 1 if ui.motion.reduced else abs((ui.motion.now * 1.6 - index / 3) % 2 - 1)
+        ui.circle((x + 16 * (index - 1), y - 30), 4, mixed(ui.theme.line, ui.theme.accent, beat))
+    ui.text(title, box.centred(box.w, 24), STRONG, align="centre")
+    width = min(box.w, 420)
+    ui.paragraph(detail, Box(x - width / 2, y + 16, width, 60), BODY, ui.theme.muted, "centre")
+
+
+def scale_legend(ui: Ui, box: Box, low: str, high: str) -> None:
+    """The colour scale of values, with what its two ends mean."""
+    for text, cut in ((low, Box.cut_left), (high, Box.cut_right)):
+        style = SMALL if any(letter.isalpha() for letter in text) else SMALL_NUMBER
+        end, box = cut(box, ui.text_width(text, style), TIGHT)
+        ui.text(text, end, style, ui.theme.muted)
+    stops = "".join(
+        f'<stop offset="{index / 2}" stop-color="rgb{colour[:3]}"/>'
+        for index, colour in enumerate(ui.theme.scale)
+    )
+    w = max(8, round(box.w))
+    gradient = f'<linearGradient id="g" gradientUnits="userSpaceOnUse" x2="{w}">{stops}'
+    bar = f'<rect width="{w}" height="8" rx="4" fill="url(#g)"/>'
+    ui.svg(f"<defs>{gradient}</linearGradient></defs>{bar}", box.centred(w, 8), f"0 0 {w} 8")
