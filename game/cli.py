@@ -1,5 +1,6 @@
 """The entry point: the headless commands, and the two that need pygame."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +11,7 @@ SCREENS = ("play", "train", "compare", "rover")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     parser, commands = build_parser()
     parser.epilog = "With no command, valuelab opens the window."
     parser.set_defaults(handler="game.window:open_window", screen="play", agent=None, model=None)

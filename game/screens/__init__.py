@@ -1,0 +1,1 @@
+"""The four screens. Each keeps its state apart from its drawing."""

@@ -1,0 +1,1 @@
+"""Play: a game against an agent that shows its values and learns from you."""

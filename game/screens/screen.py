@@ -1,0 +1,85 @@
+"""What the window asks of a screen, and what it gives one."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from game.screens.quiz import Quiz
+from game.screens.settings import Settings
+from game.ui.box import Box
+from game.ui.interface import Ui
+from game.ui.jobs import Jobs
+from game.ui.messages import Messages
+from learning.notation import write_number
+
+if TYPE_CHECKING:
+    from learning.markov.model import Model
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a screen is asked to show, by the command line, another screen or the tour."""
+
+    agent: str = ""  # a file, or a name in the list
+    model: "str | Model" = ""  # a name, a file or gym:ID; or a model that is already read
+    pasted: str = ""
+    view: str = ""
+
+
+class Areas(NamedTuple):
+    subject: Box
+    strip: Box
+    panel: Box
+
+
+class Session:
+    """What the screens share."""
+
+    def __init__(
+        self, settings: Settings, jobs: Jobs, seed: int, go_to: Callable[[str, Request], None]
+    ) -> None:
+        self.settings, self.jobs, self.go_to = settings, jobs, go_to
+        self.messages = Messages()
+        self.quiz = Quiz(settings)
+        self._seeds = random.Random(seed)
+
+    def next_seed(self) -> int:
+        """All chance in the window comes from here, so that one seed repeats a recording."""
+        return self._seeds.randrange(1_000_000)
+
+    def number(self, value: float, decimals: int | None = None) -> str:
+        """A value for the screen: as a fraction, if those are on and a short one is exact."""
+        return write_number(value, decimals, fractions=self.settings.fractions)
+
+
+class Screen(ABC):
+    """An `InputError` from any method, control or job becomes a message in the window."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    @staticmethod
+    @abstractmethod
+    def prepare() -> None:
+        """Run, off the drawing loop, each compiled loop that the screen will call on it."""
+
+    @abstractmethod
+    def show(self, request: Request) -> None:
+        """The screen has come into view, or is asked for something while in view."""
+
+    @abstractmethod
+    def update(self, dt: float) -> None: ...
+
+    @property
+    @abstractmethod
+    def moving(self) -> bool:
+        """Whether `update` is changing the picture. An idle window draws nothing."""
+
+    @abstractmethod
+    def draw(self, ui: Ui, areas: Areas) -> None: ...
+
+    @abstractmethod
+    def leave(self) -> None:
+        """Stop what runs and save the user's work: the tab changes, or the window closes."""

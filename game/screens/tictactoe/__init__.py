@@ -1,0 +1,1 @@
+"""What the tic-tac-toe screens draw and say alike."""

@@ -1,0 +1,118 @@
+"""Boards, large and small, with their marks and the values of their free cells."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
+
+from game.ui.box import Box, between
+from game.ui.interface import Ui
+from game.ui.sprites import stroke_of
+from game.ui.theme import NUMBER, SMALL, Colour, faded, mixed
+from learning.notation import write_number
+from learning.tictactoe.board import Board
+
+BOARDS = (Board(3, 3, 3), Board(3, 4, 3), Board(3, 4, 4), Board(4, 4, 3), Board(4, 4, 4))
+
+
+class CellValue(NamedTuple):
+    value: float
+    tried: bool = True  # an initial 0.50 must not look like a learned one
+    remark: str = ""
+
+
+def board_name(board: Board) -> str:
+    return f"{board.rows}×{board.columns}, {board.line} in a row"
+
+
+def seat_colour(ui: Ui, seat: str) -> Colour:
+    return ui.theme.cross if seat == "X" else ui.theme.nought
+
+
+def cell_boxes(box: Box, board: Board) -> dict[int, Box]:
+    """The cells of the largest board that fits in `box`."""
+    side = min(box.w / board.columns, box.h / board.rows)
+    cells = box.centred(side * board.columns, side * board.rows).grid(board.rows, board.columns)
+    return {cell: place.inset(max(0.5, side * 0.03)) for cell, place in enumerate(cells, start=1)}
+
+
+def draw_board(
+    ui: Ui,
+    key: Hashable,
+    box: Box,
+    board: Board,
+    position: str,
+    values: Mapping[int, CellValue],
+    remarks: Mapping[int, str] | None = None,
+) -> dict[int, Box]:
+    """A board whose marks draw themselves in. `remarks` go under marks. Gives the cells."""
+    theme, cells = ui.theme, cell_boxes(box, board)
+    winning = board.winning_cells(position)
+    for cell, place in cells.items():
+        mark, radius = position[cell - 1], place.w * 0.09
+        if mark == "." and cell in values:
+            _draw_value(ui, (key, cell), place, values[cell])
+            continue
+        glow = ui.motion.ease((key, cell, "won"), 0.22 if cell in winning else 0)
+        ui.fill(place, mixed(theme.raised, seat_colour(ui, mark), glow), radius)
+        if mark != ".":
+            draw_mark(ui, place, mark, ui.motion.appear((key, cell, mark), 0.35))
+            if remarks and cell in remarks:
+                ui.text(remarks[cell], _foot(place), SMALL, theme.muted, "centre")
+    if winning:
+        start, end = cells[winning[0]].centre, cells[winning[-1]].centre
+        line = [start, between(start, end, ui.motion.appear((key, "line"), 0.5))]
+        ui.stroke(line, faded(seat_colour(ui, position[winning[0] - 1]), 0.55), cells[1].w * 0.035)
+    return cells
+
+
+def draw_small_board(
+    ui: Ui, box: Box, board: Board, position: str, lit: Sequence[int] = ()
+) -> None:
+    """A still picture of a position, with some cells lit."""
+    for cell, place in cell_boxes(box, board).items():
+        mark, ground = position[cell - 1], ui.theme.raised
+        if cell in lit:
+            ground = mixed(ground, seat_colour(ui, mark), 0.28)
+        ui.fill(place, ground, place.w * 0.15)
+        if mark != ".":
+            draw_mark(ui, place, mark)
+
+
+def draw_mark(ui: Ui, cell: Box, mark: str, drawn: float = 1) -> None:
+    """X or O, as far as the share `drawn` of its pen stroke."""
+    small = cell.w < 40
+    reach, paint = 26 if small else 20, stroke_of(seat_colour(ui, mark), 13 if small else 7.5)
+    if mark == "O":
+        radius = reach + 2
+        dash = f'stroke-dasharray="{6.3 * radius * drawn + 0.1:.1f} 999"' if drawn < 1 else ""
+        shape = f'<circle r="{radius}" transform="rotate(-90)" {paint} {dash}/>'
+    else:
+        first, second = (2 * reach * min(1, max(0, 2 * drawn - stroke)) for stroke in (0, 1))
+        path = f"M{-reach} {-reach}l{first:.1f} {first:.1f}"
+        path += f"M{reach} {-reach}l{-second:.1f} {second:.1f}" if second else ""
+        shape = f'<path d="{path}" {paint}/>'
+    ui.svg(f'<g transform="translate(50 50)">{shape}</g>', cell, "0 0 100 100")
+
+
+def _draw_value(ui: Ui, key: Hashable, cell: Box, shown: CellValue) -> None:
+    theme, radius = ui.theme, cell.w * 0.09
+    value = ui.motion.ease((key, "value"), shown.value)
+    if shown.tried:
+        ui.fill(cell, theme.value_colour(value), radius)
+    else:
+        paint = stroke_of(theme.faint, 130 / cell.w, 400 / cell.w)
+        ui.svg(f'<rect x="1" y="1" width="98" height="98" rx="9" {paint}/>', cell, "0 0 100 100")
+    ink = theme.on_scale if shown.tried else theme.muted
+    style = NUMBER.sized(max(11, cell.w * 0.2))
+    ui.text(two_places(value), cell, style, ink, "centre")
+    if cell.w >= 70:
+        remark = shown.remark or ("" if shown.tried else "never tried")
+        ui.text(remark, _foot(cell), SMALL, ink, "centre")
+
+
+def two_places(value: float) -> str:
+    """Always four characters, so that it fits a cell."""
+    return write_number(round(value, 2), 2)
+
+
+def _foot(cell: Box) -> Box:
+    return cell.cut_bottom(max(17, cell.h * 0.22))[0]

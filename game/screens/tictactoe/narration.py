@@ -1,0 +1,45 @@
+"""Tic-tac-toe in words."""
+
+from functools import lru_cache
+
+from learning.notation import Working, afterstate_update
+from learning.tictactoe.records import Backup, Move
+
+
+@lru_cache(maxsize=64)
+def working_of(backup: Backup) -> Working:
+    return afterstate_update(backup.old_value, backup.alpha, backup.target, backup.new_value)
+
+
+def moves_in(position: str) -> int:
+    return len(position) - position.count(".")
+
+
+def opponent_in_words(name: str) -> str:
+    """To follow "against"."""
+    return "its exploring self" if name == "self" else name
+
+
+def agents_move_in_words(move: Move, mover: str = "The agent") -> str:
+    if move.kind == "exploratory" and not move.backups:
+        return (
+            f"{mover} explored: it took cell {move.cell} at random. Such a move says nothing "
+            "about its best play, so no value is backed up."
+        )
+    if move.kind == "exploratory":
+        took = f"{mover} explored with cell {move.cell}"
+    else:
+        took = f"{mover} took cell {move.cell}, which it rates highest"
+    if move.backups:
+        return (
+            f"{took}, and moved the value of its last position s towards that of the new one, s′."
+        )
+    return f"{took}."
+
+
+def backup_in_words(backup: Backup) -> str:
+    before, after = moves_in(backup.position), moves_in(backup.target_position)
+    return (
+        f"The value of the position after move {before}, s, went a share α of the way "
+        f"to that of the position after move {after}, s′."
+    )

@@ -1,0 +1,58 @@
+"""The screens behind the tabs. Each is imported and compiled off the drawing loop, on first use."""
+
+from functools import partial
+from pkgutil import resolve_name
+
+from game.screens.screen import Request, Screen, Session
+
+TABS = {
+    "play": "Play tic-tac-toe against an agent that learns from your games.",
+    "train": "Watch an agent learn from thousands of games.",
+    "compare": "Set TD learning beside its rivals, and run the chapter's experiments.",
+    "rover": "Markov chains, rewards, planning and learning, with the Mars Rover.",
+}
+
+
+class Tabs:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.name = ""
+        self.screens: dict[str, Screen] = {}
+        self._waiting: dict[str, Request] = {}
+
+    @property
+    def screen(self) -> Screen | None:
+        return self.screens.get(self.name)
+
+    @property
+    def loading(self) -> bool:
+        return self.name in self._waiting
+
+    def go_to(self, name: str, request: Request) -> None:
+        left, self.name = self.screen, name
+        try:
+            if left and left is not self.screen:
+                left.leave()
+        finally:  # a failed save must not keep the user on the tab
+            if self.screen:
+                self.screen.show(request)
+            else:
+                self._load(name, request)
+
+    def _load(self, name: str, request: Request) -> None:
+        if name not in self._waiting:
+            ended = partial(self._waiting.pop, name, None)
+            self.session.jobs.call(partial(_prepared, name), partial(self._open, name), ended)
+        self._waiting[name] = request
+
+    def _open(self, name: str, kind: type[Screen]) -> None:
+        request = self._waiting.pop(name)
+        if name == self.name:
+            self.screens[name] = kind(self.session)
+            self.screens[name].show(request)
+
+
+def _prepared(name: str) -> type[Screen]:
+    kind: type[Screen] = resolve_name(f"game.screens.{name}.screen:{name.title()}Screen")
+    kind.prepare()
+    return kind

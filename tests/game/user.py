@@ -1,0 +1,97 @@
+"""A person at the window, for tests: the robot, with eyes."""
+
+from functools import cache
+from itertools import combinations
+
+import pygame
+
+from game.robot import Robot
+from game.screens.screen import Request
+from game.screens.settings import Settings
+from game.ui import lettering
+
+
+class User(Robot):
+    def __init__(self, tab, size=(1280, 800), seed=1, threaded=False, request=None, **settings):
+        super().__init__(size, Settings(**{"tour_offered": True, **settings}), seed, threaded)
+        self.app.go_to(tab, request or Request())
+        self.finish_jobs()
+
+    @property
+    def screen(self):
+        return self.app.tabs.screen
+
+    @property
+    def controls(self):
+        return self.app.ui.controls.all
+
+    @property
+    def messages(self):
+        return " ".join(message.text for message in self.app.session.messages.shown)
+
+    def text(self):
+        """Everything that is written on the screen."""
+        self.app.draw()
+        return " ".join(line.text for line in self.app.ui.lettered)
+
+    def resize(self, size):
+        self.app.surface = pygame.Surface(size)
+        self.send(pygame.WINDOWRESIZED, x=size[0], y=size[1])
+        self.app.draw()
+
+    def paste(self, text):
+        pygame.scrap.put_text(text)
+        self.press("ctrl+v")
+
+    def drop(self, path):
+        self.send(pygame.DROPFILE, file=str(path))
+
+    def screenshot(self, path):
+        self.app.draw()
+        pygame.image.save(self.app.surface, path)
+
+    def flaws(self):
+        """Text that is cut, overlaps or lacks a glyph; controls with no tip or keyboard route."""
+        self.app.draw()
+        self.check()
+        lines = [line for line in self.app.ui.lettered if line.ink]
+        found = [f"cut short: {line.text}" for line in lines if line.cut_short]
+        found += [f"no glyph in: {line.text}" for line in lines if _lacks(line.text, line.font)]
+        found += [
+            f"overlap: {one.text!r} and {other.text!r}"
+            for one, other in combinations(lines, 2)
+            if one.ink.colliderect(other.ink) and one.layer == other.layer
+        ]
+        usable = {
+            key: control
+            for key, control in self.controls.items()
+            if (control.press or control.drag) and key != "outside" and not key.endswith(".bar")
+        }
+        found += [f"no tip: {key}" for key, control in usable.items() if not control.tip]
+        found += [f"no keys: {key}" for key, c in usable.items() if not (c.press or c.keys)]
+        return found + [f"out of reach: {key}" for key in usable.keys() - self._reachable()]
+
+    def _reachable(self):
+        """The controls that Tab comes to, and those that the arrow keys lead to from there."""
+        controls = self.app.ui.controls
+        before = controls.focused, controls.by_keyboard, self.app.ui.memory.typing
+        self.app.ui.memory.typing = None
+        reached = set()
+        for _ in range(len(controls.all)):
+            controls.key("tab")
+            reached.add(controls.focused)
+        frontier = [key for key in reached if key in controls.all and controls.all[key].group]
+        while frontier:
+            start = controls.all[frontier.pop()]
+            for direction in ("left", "right", "up", "down"):
+                neighbour = controls.neighbour(start, direction)
+                if neighbour and neighbour not in reached:
+                    reached.add(neighbour)
+                    frontier.append(neighbour)
+        controls.focused, controls.by_keyboard, self.app.ui.memory.typing = before
+        return reached
+
+
+@cache
+def _lacks(text, font):
+    return any(None in face.metrics(run) for run, face in lettering.runs(text, font, 14))
