@@ -10,21 +10,35 @@ from learning.errors import InputError
 
 if TYPE_CHECKING:
     from learning.markov.backup import sweep
+    from learning.markov.files.toml_writing import save_model
+    from learning.markov.gym import to_gymnasium
     from learning.markov.loading import load_model
     from learning.markov.model import Model
     from learning.markov.sampling import simulate
     from learning.markov.solving import solve
     from learning.tictactoe.agent import Agent
 
-__all__ = ["Agent", "InputError", "Model", "load_model", "simulate", "solve", "sweep"]
+__all__ = [
+    "Agent",
+    "InputError",
+    "Model",
+    "load_model",
+    "save_model",
+    "simulate",
+    "solve",
+    "sweep",
+    "to_gymnasium",
+]
 
 _MODULE_OF = {
     "Agent": "tictactoe.agent",
     "Model": "markov.model",
     "load_model": "markov.loading",
+    "save_model": "markov.files.toml_writing",
     "simulate": "markov.sampling",
     "solve": "markov.solving",
     "sweep": "markov.backup",
+    "to_gymnasium": "markov.gym",
 }
 
 

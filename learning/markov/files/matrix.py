@@ -9,14 +9,13 @@ import numpy as np
 from learning.errors import InputError
 from learning.markov.building import SUM_TOLERANCE, build_model
 from learning.markov.files.cells import Codes
+from learning.markov.files.defaults import CHAIN_ACTIONS
 from learning.markov.files.headings import folded, role_of
 from learning.markov.files.numbers import is_number
 from learning.markov.files.sums import Probabilities, checked_rewards
 from learning.markov.files.table import Table
 from learning.markov.files.text import at_line, listed, quoted
 from learning.markov.model import Floats, Model, Outcomes
-
-CHAIN_ACTIONS = ("next",)
 
 
 class TransposedError(InputError):

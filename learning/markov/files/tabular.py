@@ -6,13 +6,11 @@ from functools import partial
 
 from learning.errors import InputError
 from learning.markov.files.cells import split_rows
+from learning.markov.files.defaults import DEFAULT_GAMMA, DEFAULT_GAMMA_NOTE
 from learning.markov.files.matrix import read_matrix
 from learning.markov.files.table import Table, tabulate
 from learning.markov.files.transitions import listing_by_header, listings_by_place, read_transitions
 from learning.markov.model import Model
-
-DEFAULT_GAMMA = 0.9
-DEFAULT_GAMMA_NOTE = f"the file gives no γ, so it is {DEFAULT_GAMMA}"
 
 
 def read_table(text: str, gamma: float | None, transpose: bool) -> Model:
@@ -58,7 +56,7 @@ def _only_valid(readings: dict[str, Callable[[], Model]]) -> Model:
             refusals.append(refusal)
     if len(models) > 1:
         raise InputError(
-            f"the table can be read as {' or as '.join(models)}: add a header that names the columns"
+            f"this can be read as {' or as '.join(models)}: add a header that names the columns"
         )
     if not models:
         raise refusals[0]

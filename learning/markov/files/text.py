@@ -1,5 +1,6 @@
 """From a path to text, refusing at once whatever cannot be a model file."""
 
+import math
 import re
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from learning.errors import InputError
 
 MAX_FILE_BYTES = 200_000_000
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 
@@ -29,8 +31,11 @@ def decode(content: bytes) -> str:
             "this is a workbook or another archive: copy its cells and paste them into the "
             "window, or save the sheet as CSV"
         )
-    # A table of numbers is not prose, so the threshold for "too messy to be text" is lifted.
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    # A table is not prose, so no reading is dropped as too messy, and valid UTF-8 is UTF-8.
+    matches = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    match = next((it for it in matches if "utf_8" in it.could_be_from_charset), matches.best())
     if match is None:
         raise InputError("it is binary, or text in an unknown encoding: save it as UTF-8 text")
     return str(match)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from learning.markov.building import build_model
 from learning.markov.files.cells import EMPTY, Codes
+from learning.markov.files.defaults import CHAIN_ACTIONS
 from learning.markov.files.headings import folded, role_of
-from learning.markov.files.matrix import CHAIN_ACTIONS
 from learning.markov.files.numbers import is_number
 from learning.markov.files.sums import LARGEST_RESCALING, Probabilities, checked_rewards
 from learning.markov.files.table import Table
@@ -74,7 +74,7 @@ def listings_by_place(table: Table) -> list[Listing]:
     body = table.rows(slice(1, None)) if has_header else table
     named = [role_of(heading) if has_header else None for heading in header]
     why = "the header's names are not all known" if has_header else "there is no header"
-    return [
+    listings = [
         Listing(
             body,
             {role: at for at, role in enumerate(order)},
@@ -86,6 +86,9 @@ def listings_by_place(table: Table) -> list[Listing]:
         and all(_names_things(body, at) for at in range(order.index("probability")))
         and not body.holds_names(order.index("probability"))
     ]
+    # In `a,b,1,1` the first 1 is no state, since states here are words.
+    alike = [it for it in listings if body.holds_names(it.column["to"]) == body.holds_names(0)]
+    return alike or listings
 
 
 def _names_things(body: Table, column: int) -> bool:

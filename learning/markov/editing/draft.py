@@ -1,0 +1,115 @@
+"""A model under edit, whose rows need not sum to 1."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from learning.markov.building import SUM_TOLERANCE, build_model
+from learning.markov.layouts import Layout
+from learning.markov.model import Flags, Floats, Model, Outcomes
+from learning.markov.names import Names
+
+_COLUMN_TYPES = (np.int32, np.int32, np.int32, np.float64, np.float64, np.bool_)
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """Immutable; drafts share the arrays that an edit leaves alone.
+
+    A *row* is the outcomes of one state and action. Unlike a model, a draft keeps outcomes of
+    probability 0 and the rows of terminal states, so that changing back restores what was there.
+    """
+
+    states: Names
+    actions: Names
+    outcomes: Outcomes
+    state_reward: Floats
+    terminal: Flags
+    start: Floats
+    gamma: float
+    layout: Layout | None
+    name: str
+    description: str
+
+    def __post_init__(self) -> None:
+        for array in (*self.outcomes, self.state_reward, self.terminal, self.start):
+            array.flags.writeable = False
+
+    @staticmethod
+    def of(model: Model) -> "Draft":
+        parts = {part: getattr(model, part) for part in Draft.__dataclass_fields__}
+        parts["outcomes"] = model.outcomes()
+        return Draft(**parts)
+
+    def build(self) -> Model:
+        """The model, or an `InputError` that says why this is not one yet."""
+        return build_model(**{part: getattr(self, part) for part in Draft.__dataclass_fields__})
+
+    @cached_property
+    def wrong_rows(self) -> dict[tuple[int, int], float]:
+        """The sum of each row, by (state, action), that should sum to 1 and does not."""
+        rows = self.outcomes.state.astype(np.int64) * len(self.actions) + self.outcomes.action
+        keys, row = np.unique(rows, return_inverse=True)
+        totals = np.bincount(row, self.outcomes.probability)
+        wrong = (abs(totals - 1) > SUM_TOLERANCE) & ~self.terminal[keys // len(self.actions)]
+        return {
+            divmod(key, len(self.actions)): total
+            for key, total in zip(keys[wrong].tolist(), totals[wrong].tolist(), strict=True)
+        }
+
+    def in_row(self, state: int, action: int) -> Flags:
+        """For each outcome, whether it is of this state and action."""
+        state, action = self.states.index_of(state), self.actions.index_of(action)
+        chosen: Flags = (self.outcomes.state == state) & (self.outcomes.action == action)
+        return chosen
+
+    def offers(self, state: int, action: int) -> bool:
+        return not self.terminal[state] and bool(self.in_row(state, action).any())
+
+    def row(self, state: int, action: int) -> Floats:
+        """P(s′ | state, action) for each s′."""
+        outcomes = selected(self.outcomes, self.in_row(state, action))
+        row = np.bincount(outcomes.next_state, outcomes.probability, len(self.states))
+        return row.astype(np.float64)
+
+    def row_sum(self, state: int, action: int) -> float:
+        return float(self.outcomes.probability[self.in_row(state, action)].sum())
+
+    def reward(self, state: int, action: int, next_state: int | None = None) -> float:
+        """The mean reward of a row, or of its transition to `next_state`, less the state's own."""
+        chosen = self.in_row(state, action)
+        if next_state is not None:
+            chosen &= self.outcomes.next_state == next_state
+        rewards, weights = self.outcomes.reward[chosen], self.outcomes.probability[chosen]
+        if not weights.any() or (rewards == rewards[0]).all():
+            return float(rewards[0]) if len(rewards) else 0.0
+        return float(np.average(rewards, weights=weights))
+
+    def same_as(self, other: "Draft") -> bool:
+        def arrays(draft: Draft) -> tuple[Any, ...]:
+            return (*draft.outcomes, draft.state_reward, draft.terminal, draft.start)
+
+        return all(map(np.array_equal, arrays(self), arrays(other))) and all(
+            getattr(self, part) == getattr(other, part)
+            for part in ("gamma", "layout", "states", "actions")
+        )
+
+
+def selected(outcomes: Outcomes, chosen: Flags) -> Outcomes:
+    return Outcomes(*(column[chosen] for column in outcomes))
+
+
+def joined(*tables: Outcomes) -> Outcomes:
+    """The tables as one. Within each, a single number serves for a whole column."""
+    filled = [np.broadcast_arrays(*map(np.atleast_1d, table)) for table in tables]
+    columns = zip(zip(*filled, strict=True), _COLUMN_TYPES, strict=True)
+    return Outcomes(*(np.concatenate(parts).astype(kind, copy=False) for parts, kind in columns))
+
+
+def changed(array: Any, where: Any, value: Any) -> Any:
+    """A copy of `array` with `value` at `where`."""
+    copy = np.array(array)
+    copy[where] = value
+    return copy

@@ -1,0 +1,175 @@
+"""Edits of a draft's states and actions: adding, renaming, removing, ending and starting."""
+
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from learning.errors import InputError
+from learning.markov.editing.draft import Draft, changed, joined, selected
+from learning.markov.editing.plain_grid import plain_moves
+from learning.markov.layouts import Graph, Grid, Layout
+from learning.markov.model import Flags, Floats, Outcomes
+from learning.markov.names import Names
+
+
+def add_state(draft: Draft, name: str | None = None) -> Draft:
+    """A new last state, which pays nothing and which every action leaves where it is."""
+    if isinstance(draft.layout, Grid):
+        raise InputError("on a grid, a state is added by painting a wall away")
+    layout = Graph() if isinstance(draft.layout, Graph) else draft.layout
+    name = unused_name(draft.states, "s") if name is None else name.strip()
+    state = len(draft.states)
+    stays = Outcomes(state, np.arange(len(draft.actions)), state, 1.0)
+    draft = with_state_inserted(draft, state, name, layout)
+    return replace(draft, outcomes=joined(draft.outcomes, stays))
+
+
+def with_state_inserted(draft: Draft, at: int, name: str, layout: Layout | None) -> Draft:
+    """The draft with a state, as yet without transitions, at index `at`."""
+    outcomes = draft.outcomes
+    return replace(
+        draft,
+        states=Names("state", [*draft.states[:at], name, *draft.states[at:]]),
+        outcomes=outcomes._replace(
+            state=outcomes.state + (outcomes.state >= at),
+            next_state=outcomes.next_state + (outcomes.next_state >= at),
+        ),
+        state_reward=np.insert(draft.state_reward, at, 0),
+        terminal=np.insert(draft.terminal, at, False),
+        start=np.insert(draft.start, at, 0),
+        layout=layout,
+    )
+
+
+def rename_state(draft: Draft, state: int, name: str) -> Draft:
+    return replace(draft, states=_renamed(draft.states, state, name))
+
+
+def remove_state(draft: Draft, state: int) -> Draft:
+    """A move that led to the state now stays where it is, so rows keep their sums."""
+    states = _without(draft.states, state)
+    kept = selected(draft.outcomes, draft.outcomes.state != state)
+    blocked = kept.next_state == state
+    next_state = np.where(blocked, kept.state, kept.next_state)
+    terminal = np.delete(draft.terminal, state)
+    return replace(
+        draft,
+        states=states,
+        outcomes=kept._replace(
+            state=kept.state - (kept.state > state),
+            next_state=next_state - (next_state > state),
+            ends=kept.ends & ~blocked,
+        ),
+        state_reward=np.delete(draft.state_reward, state),
+        terminal=terminal,
+        start=_start_from(np.delete(draft.start, state), terminal),
+        layout=_layout_without(draft.layout, state),
+    )
+
+
+def add_action(draft: Draft, name: str | None = None) -> Draft:
+    """A new last action, which stays where it is in every state."""
+    name = unused_name(draft.actions, "a") if name is None else name.strip()
+    states, layout = np.arange(len(draft.states)), draft.layout
+    if isinstance(layout, Grid) and layout.directions:
+        layout = replace(layout, directions=(*layout.directions, (0, 0)))
+    # A terminal state without rows gets them all when it stops being terminal.
+    states = states[np.isin(states, draft.outcomes.state)]
+    return replace(
+        draft,
+        actions=Names("action", [*draft.actions, name]),
+        outcomes=joined(draft.outcomes, Outcomes(states, len(draft.actions), states, 1.0)),
+        layout=layout,
+    )
+
+
+def rename_action(draft: Draft, action: int, name: str) -> Draft:
+    return replace(draft, actions=_renamed(draft.actions, action, name))
+
+
+def remove_action(draft: Draft, action: int) -> Draft:
+    actions, layout = _without(draft.actions, action), draft.layout
+    kept = _outcomes_less(draft, draft.outcomes.action == action)
+    if isinstance(layout, Grid):
+        directions = layout.directions[:action] + layout.directions[action + 1 :]
+        layout = replace(layout, directions=directions)
+    outcomes = kept._replace(action=kept.action - (kept.action > action))
+    return replace(draft, actions=actions, outcomes=outcomes, layout=layout)
+
+
+def withdraw_action(draft: Draft, state: int, action: int) -> Draft:
+    """One state stops offering an action. Setting a probability in its row offers it again."""
+    return replace(draft, outcomes=_outcomes_less(draft, draft.in_row(state, action)))
+
+
+def set_terminal(draft: Draft, state: int, terminal: bool) -> Draft:
+    """A state that never had transitions gets its grid's moves, or else stays where it is."""
+    flags = changed(draft.terminal, draft.states.index_of(state), terminal)
+    start = draft.start
+    if np.array_equal(start, _anywhere(draft.terminal)):
+        start = _anywhere(flags)
+    outcomes = draft.outcomes
+    if not terminal and not (outcomes.state == state).any():
+        moves = Outcomes(state, np.arange(len(draft.actions)), state, 1.0)
+        if isinstance(draft.layout, Grid) and draft.layout.directions:
+            moves = plain_moves(draft, draft.layout, draft.layout)
+            moves = selected(moves, moves.state == state)
+        outcomes = joined(outcomes, moves)
+    return replace(draft, terminal=flags, start=start, outcomes=outcomes)
+
+
+def set_start(draft: Draft, state: int | None) -> Draft:
+    """None is any state that is not terminal, equally likely."""
+    if state is None:
+        return replace(draft, start=_anywhere(draft.terminal))
+    start = changed(np.zeros(len(draft.states)), draft.states.index_of(state), 1)
+    return replace(draft, start=start)
+
+
+def unused_name(names: Names, prefix: str) -> str:
+    return next(name for n in count(len(names) + 1) if (name := f"{prefix}{n}") not in names)
+
+
+def _renamed(names: Names, index: int, name: str) -> Names:
+    labels = list(names)
+    labels[names.index_of(index)] = name.strip()
+    return Names(names.kind, labels)
+
+
+def _without(names: Names, index: int) -> Names:
+    index = names.index_of(index)
+    if len(names) == 1:
+        raise InputError(f"a model needs at least one {names.kind}")
+    return Names(names.kind, names[:index] + names[index + 1 :])
+
+
+def _outcomes_less(draft: Draft, dropped: Flags) -> Outcomes:
+    kept = selected(draft.outcomes, ~dropped)
+    stuck = (np.bincount(kept.state, minlength=len(draft.states)) == 0) & ~draft.terminal
+    if stuck.any():
+        raise InputError(
+            f"that is the only action of {draft.states.listed(np.flatnonzero(stuck))}: "
+            "offer another there, or make the state terminal"
+        )
+    return kept
+
+
+def _anywhere(terminal: Flags) -> Floats:
+    allowed = terminal if terminal.all() else ~terminal
+    return allowed / np.float64(allowed.sum())
+
+
+def _start_from(weights: Floats, terminal: Flags) -> Floats:
+    if not weights.any():
+        return _anywhere(terminal)
+    even = weights[weights > 0].min() == weights.max()
+    return _anywhere(weights == 0) if even else weights / weights.sum()
+
+
+def _layout_without(layout: Layout | None, state: int) -> Layout | None:
+    if isinstance(layout, Grid):
+        return replace(layout, cells=layout.cells[:state] + layout.cells[state + 1 :])
+    if isinstance(layout, Graph):
+        return Graph(layout.positions[:state] + layout.positions[state + 1 :])
+    return layout

@@ -1,0 +1,147 @@
+"""A TOML document whose every value knows its line, so that a refusal can point to it."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from learning.errors import InputError
+from learning.markov.building import MAX_REWARD
+from learning.markov.files.text import at_line, check_size, listed, quoted
+from learning.notation import read_number
+
+MAX_TOML_CHARACTERS = 20_000_000
+
+_PART = r"""(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')"""
+_KEY = rf"{_PART}(?:[ \t]*\.[ \t]*{_PART})*"
+_DEFINITION = re.compile(rf"[ \t]*(?:\[\[?[ \t]*(?P<table>{_KEY})[ \t]*\]|(?P<key>{_KEY})[ \t]*=)")
+
+
+class Entry(NamedTuple):
+    """A value, the keys that lead to it, and the text that it was read from."""
+
+    value: object
+    path: tuple[str, ...]
+    source: str
+
+    def refusal(self, cause: object, lines_below: int = 0) -> InputError:
+        return at_line(_line_of(self.source, self.path) + lines_below, cause)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Give this entry's line to a refusal that has none."""
+        try:
+            yield
+        except InputError as error:
+            raise self.refusal(error) from error
+
+    def table(self) -> dict[str, "Entry"]:
+        if not isinstance(self.value, dict):
+            raise self._not("a table, such as { name = value }")
+        return {
+            key: Entry(value, (*self.path, key), self.source) for key, value in self.value.items()
+        }
+
+    def fields(self, known: Collection[str], needed: Collection[str] = ()) -> dict[str, "Entry"]:
+        """The table's entries, whose keys must all be `known`."""
+        entries = self.table()
+        for key, entry in entries.items():
+            if key not in known:
+                close = difflib.get_close_matches(key.lower(), known, 1)
+                hint = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(known)}"
+                raise entry.refusal(f"unknown key {quoted(key)}: {hint}")
+        for key in needed:
+            if key not in entries:
+                raise self.refusal(f"{quoted(self.path[-1])} needs the key {key}")
+        return entries
+
+    def items(self) -> list["Entry"]:
+        """The items of a list. A single value stands for a list of one."""
+        values = self.value if isinstance(self.value, list) else [self.value]
+        return [Entry(value, self.path, self.source) for value in values]
+
+    def number(self, low: float = -MAX_REWARD, high: float = MAX_REWARD) -> float:
+        value = self.value
+        if isinstance(value, str):
+            with self.blamed():
+                value = read_number(value)
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise self._not("a number")
+        if not low <= value <= high:
+            raise self._not(f"a number from {low:g} to {high:g}")
+        return float(value)
+
+    def whole(self, low: int, high: int) -> int:
+        if not (number := self.number(low, high)).is_integer():
+            raise self._not("a whole number")
+        return int(number)
+
+    def flag(self) -> bool:
+        if not isinstance(self.value, bool):
+            raise self._not("true or false")
+        return self.value
+
+    def text(self) -> str:
+        """Text. A whole number will do, since states are often numbered."""
+        if isinstance(self.value, bool) or not isinstance(self.value, str | int):
+            raise self._not("text in quotes")
+        return str(self.value)
+
+    def index_in(self, kind: str, index_of: Mapping[str, int], name: str) -> int:
+        if name not in index_of:
+            known = listed(list(index_of))
+            raise self.refusal(f"unknown {kind} {quoted(name)}: the {kind}s are {known}")
+        return index_of[name]
+
+    def _not(self, wanted: str) -> InputError:
+        return self.refusal(f"{'.'.join(self.path)} must be {wanted}, not {str(self.value)[:40]}")
+
+
+def parse_document(text: str) -> Entry:
+    check_size(len(text), MAX_TOML_CHARACTERS, "characters of TOML")
+    try:
+        return Entry(tomllib.loads(text), (), text)
+    except RecursionError:
+        raise InputError("its brackets are nested too deeply") from None
+    except ValueError as error:
+        place = re.search(r" \(at (?:line (\d+),.*|end of document)\)", str(error))
+        lines = text.rstrip().split("\n")
+        line = min(int(place[1]), len(lines)) if place and place[1] else len(lines)
+        cause = str(error)[: place.start() if place else None]
+        raise at_line(line, f"this is not valid TOML: {cause}{_hint(lines[line - 1])}") from error
+
+
+def _hint(line: str) -> str:
+    if re.search(r"= *-?[\d.]+ *[/%]", line):
+        return '. A fraction or percentage goes in quotes, as "1/3"'
+    if re.search("[“”‘’]", line):
+        return '. Use straight quotes, as "this"'
+    return "" if line.isascii() else ". A name with letters outside A to Z goes in quotes"
+
+
+def _line_of(source: str, path: tuple[str, ...]) -> int:
+    """The first line that defines as much of `path` as any does. `tomllib` keeps no positions."""
+    table: tuple[str, ...] = ()
+    best_line, best_depth = 1, 0
+    for number, line in enumerate(source.split("\n"), 1):
+        if not (match := _DEFINITION.match(line)):
+            continue
+        parts = tuple(map(_unquoted, re.findall(_PART, match["table"] or match["key"])))
+        table, keys = (parts, parts) if match["table"] else (table, table + parts)
+        depth = min(len(keys), len(path))
+        if depth > best_depth and keys[:depth] == path[:depth]:
+            best_line, best_depth = number, depth
+        if best_depth == len(path):
+            break
+    return best_line
+
+
+def _unquoted(part: str) -> str:
+    if "\\" not in part:
+        return part[1:-1] if part[0] in "\"'" else part
+    try:
+        return str(tomllib.loads(f"key = {part}")["key"])
+    except tomllib.TOMLDecodeError:  # a line inside a text of several lines only looks like a key
+        return part

@@ -1,0 +1,174 @@
+"""Reading our own model format, which is TOML."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from learning.errors import InputError
+from learning.markov.building import SUM_TOLERANCE, build_model, rebuilt
+from learning.markov.files.defaults import CHAIN_ACTIONS, DEFAULT_GAMMA, DEFAULT_GAMMA_NOTE
+from learning.markov.files.document import Entry, parse_document
+from learning.markov.files.text import quoted
+from learning.markov.files.toml_grids import read_grid
+from learning.markov.files.toml_layouts import read_layout
+from learning.markov.model import Floats, Model, Outcomes
+
+VERSION = 1
+
+_COMMON = ("version", "name", "description", "gamma")
+_LISTED = ("states", "actions", "start", "terminal", "rewards", "action_rewards", "transitions")
+_SIGNS = re.compile(r"\n[ \t]*(?:\[(?:transitions|grid)[\].]|(?:states|transitions) *[=.])")
+
+Fields = dict[str, Entry]
+Index = dict[str, int]
+
+
+def looks_like_toml(text: str) -> bool:
+    return bool(_SIGNS.search(f"\n{text}"))
+
+
+def read_toml(text: str, gamma: float | None, name: str) -> Model:
+    """`gamma` overrides the file's; `name` serves if the file gives none."""
+    document = parse_document(text)
+    _check_version(document.table().get("version"))
+    is_grid = "grid" in document.table()
+    fields = document.fields((*_COMMON, "grid") if is_grid else (*_COMMON, *_LISTED, "layout"))
+    if not is_grid and "transitions" not in fields:
+        raise InputError("a model needs a [transitions] table or a [grid] table")
+    own_gamma = fields["gamma"].number(0, 1) if "gamma" in fields else DEFAULT_GAMMA
+    model = read_grid(fields["grid"], own_gamma) if is_grid else _read_listed(fields, own_gamma)
+    return replace(
+        model.with_gamma(gamma),
+        name=fields["name"].text() if "name" in fields else name,
+        description=fields["description"].text() if "description" in fields else "",
+        notes=(DEFAULT_GAMMA_NOTE,) if gamma is None and "gamma" not in fields else (),
+    )
+
+
+def _check_version(entry: Entry | None) -> None:
+    if entry and entry.number(1, math.inf) != VERSION:
+        raise entry.refusal(
+            f"the format's version is {entry.value}, and this Value Lab reads {VERSION}: update it"
+        )
+
+
+def _read_listed(fields: Fields, gamma: float) -> Model:
+    rows = fields["transitions"].table()
+    ends = fields["terminal"].items() if "terminal" in fields else []
+    if "states" in fields:
+        states = _read_names("state", fields["states"])
+    else:
+        names = dict.fromkeys([*rows, *(end.text() for end in ends)])
+        states = {name: index for index, name in enumerate(names)}
+    terminal = np.zeros(len(states), dtype=np.bool_)
+    for end in ends:
+        terminal[end.index_in("state", states, end.text())] = True
+        if end.text() in rows:
+            raise rows[end.text()].refusal(f"{quoted(end.text())} is terminal, so it has no moves")
+    actions = _read_names("action", fields["actions"]) if "actions" in fields else None
+    outcomes = list(_read_outcomes(fields, states, actions))
+    rewards = _per_state(fields["rewards"], states) if "rewards" in fields else 0.0
+    start = _read_start(fields["start"], states) if "start" in fields else None
+    with fields.get("states", fields["transitions"]).blamed():
+        model = build_model(
+            list(states),
+            list(actions or CHAIN_ACTIONS),
+            Outcomes(*(zip(*outcomes, strict=True) if outcomes else [()] * 6)),
+            gamma=gamma,
+            state_reward=rewards,
+            terminal=terminal,
+            start=start,
+        )
+    if "layout" not in fields:
+        return model
+    layout = read_layout(fields["layout"])
+    with fields["layout"].blamed():
+        return rebuilt(model, layout=layout)
+
+
+def _read_names(kind: str, entry: Entry) -> Index:
+    index_of: Index = {}
+    for name in map(Entry.text, entry.items()):
+        if name in index_of:
+            raise entry.refusal(f"two {kind}s are named {quoted(name)}")
+        index_of[name] = len(index_of)
+    if not index_of:
+        raise entry.refusal(f"a model needs at least one {kind}")
+    return index_of
+
+
+def _read_outcomes(fields: Fields, states: Index, actions: Index | None) -> Iterator[Outcomes]:
+    rows = _per_choice(fields["transitions"], states, actions)
+    paid = {}
+    if "action_rewards" in fields:
+        paid = _per_choice(fields["action_rewards"], states, actions)
+    for choice in sorted(paid.keys() - rows.keys()):
+        raise paid[choice].refusal("this action has a reward, but no transitions")
+    for choice, row in rows.items():
+        action_reward = paid[choice].number() if choice in paid else 0.0
+        for next_state, probability, reward, ends in _read_row(row, states):
+            yield Outcomes(*choice, next_state, probability, action_reward + reward, ends)
+
+
+def _per_choice(entry: Entry, states: Index, actions: Index | None) -> dict[tuple[int, int], Entry]:
+    """A table by state and then, if the file lists actions, by action."""
+    choices = {}
+    for name, of_state in entry.table().items():
+        state = of_state.index_in("state", states, name)
+        if actions is None:
+            choices[state, 0] = of_state
+            continue
+        for action, of_action in of_state.table().items():
+            choices[state, of_action.index_in("action", actions, action)] = of_action
+    return choices
+
+
+def _read_row(row: Entry, states: Index) -> list[tuple[int, float, float, bool]]:
+    """Where one choice leads. A state's name alone means "there, for certain"."""
+    if isinstance(row.value, str):
+        return [(row.index_in("state", states, row.value), 1.0, 0.0, False)]
+    outcomes = []
+    for name, entry in row.table().items():
+        if name not in states and len(row.path) == 2 and isinstance(entry.value, dict):
+            raise entry.refusal(f"unknown state {quoted(name)}; if it is an action, list `actions`")
+        next_state = entry.index_in("state", states, name)
+        outcomes += [(next_state, *_read_outcome(item)) for item in entry.items()]
+    _check_total(row, math.fsum(outcome[1] for outcome in outcomes))
+    return outcomes
+
+
+def _read_outcome(entry: Entry) -> tuple[float, float, bool]:
+    # Merged outcomes can sum to a rounding error over 1.
+    highest = 1 + SUM_TOLERANCE / 2
+    if not isinstance(entry.value, dict):
+        return entry.number(0, highest), 0.0, False
+    fields = entry.fields(("probability", "reward", "ends"), needed=("probability",))
+    return (
+        fields["probability"].number(0, highest),
+        fields["reward"].number() if "reward" in fields else 0.0,
+        "ends" in fields and fields["ends"].flag(),
+    )
+
+
+def _check_total(entry: Entry, total: float) -> None:
+    if (miss := abs(total - 1)) > SUM_TOLERANCE:
+        hint = '; a fraction can be written exactly, as "1/3"' if miss < 0.02 else ""
+        raise entry.refusal(f"{'.'.join(entry.path)} sums to {total:.10g}, not 1{hint}")
+
+
+def _per_state(entry: Entry, states: Index, *limits: float) -> Floats:
+    numbers = np.zeros(len(states))
+    for name, number in entry.table().items():
+        numbers[number.index_in("state", states, name)] = number.number(*limits)
+    return numbers
+
+
+def _read_start(entry: Entry, states: Index) -> Floats | int:
+    if not isinstance(entry.value, dict):
+        return entry.index_in("state", states, entry.text())
+    start = _per_state(entry, states, 0, 1 + SUM_TOLERANCE / 2)
+    _check_total(entry, start.sum())
+    return start
