@@ -92,7 +92,7 @@ def _with_separator(text: str) -> tuple[str, str]:
         return "\n".join(rows).replace("[", " ").replace(",", " "), " "
     # Titles stand at the top, so the last lines show the table best.
     last = [line.strip() for line in text.rstrip().rsplit("\n", 40)[-40:]]
-    sample = [line for line in last if re.search(r"[\d¼-¾⅐-⅞]", line)]
+    sample = [line for line in last if re.search(r"[\d¼-¾⅐-⅞]", line)] or last[-1:]
     bare = [re.sub(r'"[^"]*"', "x", re.sub(r"([,;])\t", r"\1", line)) for line in sample]
     bare = [_DECIMAL_COMMA.sub("0", line) if len(line.split()) > 1 else line for line in bare]
     for separator in "\t;|,":

@@ -1,0 +1,123 @@
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from learning import InputError, load_model
+from learning.markov.editing.numbers import set_gamma, set_probability
+from learning.markov.saved import EDITS, SAVED, path_of
+from learning.markov.shelf import Listed, Shelf
+
+
+def edited(shelf, name, gamma):
+    history = shelf.open(name)
+    history.apply(set_gamma, gamma)
+    return history
+
+
+def save_as(name, gamma=0.25):
+    shelf = Shelf()
+    history = edited(shelf, "rover", gamma)
+    shelf.save(history, name)
+    return history.name
+
+
+def test_invalid_edits_survive_quitting_and_the_original_can_be_had_back():
+    shelf = Shelf()
+    history = edited(shelf, "rover", 0.25)
+    history.apply(set_probability, 0, 0, 0, "0.1")
+    shelf.keep(history)
+    with pytest.raises(InputError, match="sum to 1"):
+        shelf.save(history, "mine")
+
+    shelf = Shelf()
+    history = shelf.open("rover")
+    assert history.draft.wrong_rows == {(0, 0): 0.5}
+    assert history.model == load_model("rover", gamma=0.25)
+    assert shelf.listed()[0] == Listed("rover", built_in=True, saved=False, edited=True)
+    shelf.revert(history)
+    assert history.model == Shelf().open("rover").model == load_model("rover")
+    history.undo()
+    shelf.keep(history)
+    assert Shelf().open("rover").draft.wrong_rows
+
+
+def test_looking_writes_nothing(home):
+    shelf = Shelf()
+    shelf.keep(shelf.open("rover"))
+    assert not home.exists()
+
+
+def test_a_saved_model_is_listed_loaded_saved_again_and_removed():
+    save_as("mine")
+    shelf = Shelf()
+    assert shelf.listed()[-1] == Listed("mine", built_in=False, saved=True, edited=False)
+    shelf.save(edited(shelf, "mine", 0.75), "mine")
+    assert load_model("mine") == load_model("rover", gamma=0.75)
+    shelf.remove("mine")
+    assert shelf.listed()[-1].built_in
+
+
+def test_a_name_that_is_taken_is_never_overwritten():
+    assert [save_as("rover"), save_as("mine"), save_as("mine", 1)] == ["rover 2", "mine", "mine 2"]
+    assert load_model("mine").gamma == 0.25
+
+
+def test_a_model_from_outside_is_kept_under_a_free_name():
+    shelf = Shelf()
+    shelf.keep(shelf.adopt(load_model("rover", gamma=0.1)))
+    assert Shelf().open("rover 2").model.gamma == 0.1
+
+
+@settings(max_examples=30)
+@given(st.text().filter(str.strip))
+@example("../../up")
+@example("100%2E")
+@example('C:\\a*b?"<\0')
+@example("雨/" * 300)
+def test_any_text_can_be_a_name(home, wanted):
+    name = save_as(wanted)
+    assert name[:20].strip() == wanted.strip()[:20].strip()
+    assert [path.parent for path in home.parent.rglob("*.toml")] == [home / "models"]
+    shelf = Shelf()
+    assert shelf.listed()[-1].name == name
+    assert shelf.open(name).model.gamma == 0.25
+    shelf.remove(name)
+
+
+def test_two_windows_keep_both_sets_of_edits():
+    first, second = Shelf(), Shelf()
+    one, two = edited(first, "rover", 0.1), edited(second, "rover", 0.2)
+    first.keep(one)
+    second.keep(two)
+    assert "another window" in second.take_messages()[0]
+    assert [Shelf().open(name).model.gamma for name in ("rover", "rover 2")] == [0.1, 0.2]
+
+
+def test_two_windows_keep_both_saves():
+    save_as("mine")
+    first, second = Shelf(), Shelf()
+    one, two = edited(first, "mine", 0.1), edited(second, "mine", 0.2)
+    first.save(one, "mine")
+    second.save(two, "mine")
+    assert [load_model(name).gamma for name in ("mine", "mine 2")] == [0.1, 0.2]
+    with pytest.raises(InputError, match="another window"):
+        second.remove("mine")
+
+
+def test_a_damaged_model_is_set_aside_and_reported(home):
+    path_of(save_as("mine"), SAVED).write_text("gamma = ")
+    with pytest.raises(InputError, match=r"line 1.*set aside"):
+        Shelf().open("mine")
+    assert [path.read_text() for path in home.rglob("*.damaged")] == ["gamma = "]
+    assert Shelf().listed()[-1].built_in
+
+
+@pytest.mark.parametrize("kept", [0, 100, -30])
+def test_damaged_edits_are_set_aside_and_the_model_opens(home, kept):
+    shelf = Shelf()
+    shelf.keep(edited(shelf, "rover", 0.1))
+    path = path_of("rover", EDITS)
+    path.write_bytes(path.read_bytes()[:kept])
+    assert shelf.open("rover").model == load_model("rover")
+    assert "set aside" in shelf.take_messages()[0]
+    assert len(list(home.rglob("*.damaged"))) == 1
