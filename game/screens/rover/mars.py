@@ -1,0 +1,191 @@
+"""The Mars landscape, its sites and the rover, put together from the parts in `assets/art/mars`."""
+
+import math
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+from xml.etree import ElementTree
+
+import pygame
+
+from game.assets import ROOT
+from game.ui.box import Box, Point
+from game.ui.interface import Ui
+from game.ui.sprites import fill_of, from_svg
+from game.ui.theme import CARD_RADIUS, Colour, rgb
+
+RewardKind = Literal["none", "small", "large", "negative", "terminal"]
+
+ROVER_HEIGHT = 0.75  # as shares of the rover's width
+WHEEL_RADIUS = 0.095
+
+_PANORAMA = (2400, 400)
+_SITE_VIEW = Box(-60, -66, 120, 80)  # a pad and the rover are each 100 of these units wide
+_ROVER_VIEW = Box(-55, -80, 110, 88)
+_DUST_VIEW = Box(-85, -40, 125, 46)
+_WHEEL_HALF_WIDTH = 4.5
+_SPOKE_ANGLE = math.tau / 5
+_POSES = 12  # of a turning wheel, of the dust, and of the rover from face on to side on
+
+
+class Light(NamedTuple):
+    name: str
+    sky_ink: Colour
+    ground_ink: Colour
+    dust: Colour
+    sun_height: float
+
+
+_LIGHTS = {
+    "light": Light("day", rgb(0x33200F), rgb(0x2B160A), rgb(0xC07F55), 92),
+    "dark": Light("dusk", rgb(0xF6F2FA), rgb(0xFBEFE8), rgb(0xC99580), 44),
+}
+
+
+class Part(NamedTuple):
+    svg: str
+    attributes: dict[str, str]
+
+
+def sky_ink(ui: Ui) -> Colour:
+    return _LIGHTS[ui.theme.name].sky_ink
+
+
+def ground_ink(ui: Ui) -> Colour:
+    return _LIGHTS[ui.theme.name].ground_ink
+
+
+def draw_landscape(ui: Ui, box: Box, horizon_y: float) -> None:
+    """A card of sky and ground that meet at `horizon_y`, a y like that of `box`."""
+    rect = ui.pixels(box)
+    horizon, radius = round((horizon_y - box.y) * ui.scale), CARD_RADIUS * ui.scale
+    look = (rect.size, horizon, radius, _LIGHTS[ui.theme.name], ui.theme.background)
+    ui.surface.blit(ui.sprites.get(look, lambda: _landscape(*look)), rect)
+
+
+def draw_site(ui: Ui, centre: Point, width: float, reward_kind: RewardKind) -> None:
+    """A pad on the ground, with what is found there standing at its back."""
+    parts = _parts("site")
+    names = ["paints", f"{_LIGHTS[ui.theme.name].name}-pad"]
+    names += [] if reward_kind == "none" else [reward_kind]
+    _stamp(ui, "".join(parts[name].svg for name in names), _SITE_VIEW, centre, width)
+
+
+def draw_rover(
+    ui: Ui, foot: Point, width: float, facing: float, wheel_turn: float, slipping: float
+) -> None:
+    """The rover, standing on `foot`.
+
+    `facing` runs from −1 (left) through 0 (the viewer) to 1. `wheel_turn` is in radians,
+    clockwise. `slipping`, from 0 to 1, is how much dust the wheels throw up.
+    """
+    mirror = -1 if facing < 0 else 1
+    roll = mirror * wheel_turn
+    body = _rover(round(min(1, abs(facing)) * _POSES) / _POSES, _phase(roll / _SPOKE_ANGLE))
+    _stamp(ui, f'<g transform="scale({mirror} 1)">{body}</g>', _ROVER_VIEW, foot, width)
+    if slipping > 0:
+        dust = _dust(_phase(roll / math.pi), _LIGHTS[ui.theme.name].dust)
+        view = _DUST_VIEW if mirror > 0 else _DUST_VIEW._replace(x=-_DUST_VIEW.right)
+        cloud = f'<g transform="scale({mirror} 1)" opacity="{slipping:.1f}">{dust}</g>'
+        _stamp(ui, cloud, view, foot, width)
+
+
+@cache
+def _parts(name: str) -> dict[str, Part]:
+    """The top-level elements of a drawing by id, back to front."""
+    drawing = ElementTree.parse(ROOT / "art" / "mars" / f"{name}.svg").getroot()
+    for element in drawing.iter():
+        element.tag = element.tag.rpartition("}")[2]  # pygame's loader knows no namespaces
+    return {
+        part.attrib["id"]: Part(ElementTree.tostring(part, encoding="unicode"), part.attrib)
+        for part in drawing
+    }
+
+
+def _placed(svg: str, x: float, y: float, across: float, down: float) -> str:
+    if across < 0.001:  # seen edge on
+        return ""
+    return f'<g transform="translate({x:.2f} {y:.2f}) scale({across:.4f} {down:.4f})">{svg}</g>'
+
+
+def _stamp(ui: Ui, svg: str, view: Box, origin: Point, width: float) -> None:
+    """The sprite's size does not depend on where it stands, so a moving one is rendered once."""
+    unit = width * ui.scale / 100
+    size = math.ceil(view.w * unit), math.ceil(view.h * unit)
+    left, top = round(view.x * unit), round(view.y * unit)
+    sprite = ui.sprites.get(
+        (svg, unit), lambda: from_svg(_placed(svg, -left, -top, unit, unit), size)
+    )
+    ui.surface.blit(sprite, (round(origin[0] * ui.scale) + left, round(origin[1] * ui.scale) + top))
+
+
+def _landscape(
+    size: tuple[int, int], horizon: int, radius: float, light: Light, page: Colour
+) -> pygame.Surface:
+    """A wider box sees more of the panorama. Only the plain sky and soil are stretched."""
+    w, h = size
+    unit = max(w / _PANORAMA[0], min(h / _PANORAMA[1], w / 800))
+    sun_x = max(0.14 * w, w / 2 - 270 * unit)
+    places = {
+        "sky": (w / 2, horizon, w, horizon / 100),
+        "stars": (w / 2, 0, unit, unit),
+        "sun": (sun_x, horizon - light.sun_height * unit, unit, unit),
+        "phobos": (w - 64 * unit, 40 * unit, unit, unit),
+        "mesas": (w / 2, horizon, unit, unit),
+        "ground": (w / 2, horizon, unit, (h + 1 - horizon) / 100),
+        "pebbles": (w / 2, horizon, unit, unit),
+        "boulders": (w / 2, h, unit, unit),
+    }
+    parts = _parts("landscape")
+    scene = "".join(_placed(parts[name].svg, *place) for name, place in places.items())
+    corner = f'<path d="M0 0H1A1 1 0 0 0 0 1Z" {fill_of(page)}/>'
+    corners = "".join(
+        f'<g transform="translate({x} {y}) rotate({90 * turns}) scale({radius})">{corner}</g>'
+        for turns, (x, y) in enumerate([(0, 0), (w, 0), (w, h), (0, h)])
+    )
+    return from_svg(_parts(light.name)["paints"].svg + scene + corners, size).convert()
+
+
+def _phase(cycles: float) -> float:
+    return round(cycles * _POSES) % _POSES / _POSES
+
+
+@lru_cache(maxsize=4 * _POSES)
+def _rover(side_on: float, spoke_phase: float) -> str:
+    """Flat parts turned about the vertical: sides narrow with the cosine, fronts with the sine."""
+    face_on = math.sqrt(1 - side_on**2)
+    widths = {"side": side_on, "front": face_on, "viewer": 1.0}
+    drawn = []
+    for svg, attributes in _parts("rover").values():
+        x = float(attributes["data-x"]) * side_on - float(attributes["data-z"]) * face_on
+        if attributes["data-faces"] == "wheel":
+            drawn.append(_wheel(x, side_on, face_on, spoke_phase))
+        else:
+            drawn.append(_placed(svg, x, 0, widths[attributes["data-faces"]], 1))
+    return "".join(drawn)
+
+
+def _wheel(x: float, side_on: float, face_on: float, spoke_phase: float) -> str:
+    parts, y, half = _parts("wheel"), -100 * WHEEL_RADIUS, _WHEEL_HALF_WIDTH * face_on
+    angle = math.degrees(spoke_phase * _SPOKE_ANGLE)
+    face = f'<g transform="rotate({angle:.1f})">{parts["face"].svg}</g>'
+    return (
+        _placed(parts["back"].svg, x + half, y, side_on, 1)
+        + _placed(parts["tread"].svg, x, y, face_on, 1)
+        + _placed(face, x - half, y, side_on, 1)
+    )
+
+
+def _dust(phase: float, colour: Colour) -> str:
+    """Puffs that swell and fade behind the wheels, and grit flung in arcs above them."""
+    circles = []
+    for wheel_x, reach in ((-36, 34), (-8, 16), (22, 16)):
+        for index in range(7):
+            age, lift = (phase + index / 7) % 1, 0.4 + index * 3 % 7 / 10
+            x, puff = wheel_x - reach * age, 2 + reach * age / 4
+            grit_y = -2 - reach * lift * age * (3.2 - 2.4 * age)
+            circles.append((x, -1 - reach * lift * age / 2.5, puff, 0.6 * (1 - age)))
+            circles.append((x - 6 * age, grit_y, 0.5 + lift / 2, 1 - age**2))
+    return "".join(
+        f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{r:.1f}" opacity="{opacity:.2f}" {fill_of(colour)}/>'
+        for x, y, r, opacity in circles
+    )
