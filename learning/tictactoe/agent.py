@@ -35,6 +35,7 @@ PlayerLike: TypeAlias = "str | os.PathLike[str] | Agent | Player | PlayerFunctio
 SELF = "self"
 MAX_GAMES = 10**15
 _NO_OPPONENT = Policy(np.zeros((0, 0)), np.zeros(0, np.uint32))
+_NO_TRACE = np.zeros(0, td.TRACE)
 
 
 class Agent:
@@ -84,7 +85,7 @@ class Agent:
     @property
     def games_per_slice(self) -> int:
         """About 20 ms of training. A large table is slower, as it does not fit in the cache."""
-        return 100_000 if self.board.cells <= 9 else 50_000 if self.board.cells <= 12 else 15_000
+        return 150_000 if self.board.cells <= 9 else 80_000 if self.board.cells <= 12 else 20_000
 
     def train(
         self,
@@ -103,17 +104,17 @@ class Agent:
     def prepare(
         self, opponent: "PlayerLike | None" = None, seat: str | None = None, seed: int | None = None
     ) -> None:
-        """Set whom it trains against, in which seat, and from which seed."""
+        """Set whom it trains against, in which seat, and from which seed. Self-play takes both."""
         seat = checked_seat(self.seat if seat is None else seat, (*SEATS, "both"))
         seed = None if seed is None else chosen_seed(seed)
         player = self.training_opponent() if opponent is None else _opponent(opponent)
         if player is not None:
             player.policy(self._arena(player))
-        elif seat in SEATS:
-            raise InputError(f"self-play takes both seats; to train as {seat}, name an opponent")
-        self._player, self.opponent, self.seat = player, player.name if player else SELF, seat
+        self._player = player
+        self.opponent, self.seat = (player.name, seat) if player else (SELF, "both")
         if seed is not None:
             self.seed, self.rng = seed, np.random.default_rng(seed)
+        self._play(0, _NO_TRACE)  # loads the compiled loop
 
     def change(self, **changes: Any) -> None:
         """Change α, ε or the backing up of exploratory moves for the training to come."""
@@ -123,7 +124,7 @@ class Agent:
         """Train in slices, giving the number of games played so far after each."""
         for done in range(0, games, self.games_per_slice):
             count = min(self.games_per_slice, games - done)
-            self._play(count, np.zeros(0, td.TRACE))
+            self._play(count, _NO_TRACE)
             yield done + count
 
     def train_and_watch(self, games: int = 1) -> Game:
@@ -235,10 +236,9 @@ class Agent:
             policy = opponent.policy(arena)
             seats = SEATS.index(self.seat) if self.seat in SEATS else td.ALTERNATE
         learner = (entries, self.table, self.settings.rule)
-        td.play_games(
-            arena.moves, *learner, policy, seats, self.training_games, games, self.rng, trace
-        )
-        self.training_games += games
+        # Ctrl-C takes effect as the loop returns, so its games are counted beforehand.
+        first_game, self.training_games = self.training_games, self.training_games + games
+        td.play_games(arena.moves, *learner, policy, seats, first_game, games, self.rng, trace)
         return arena
 
 

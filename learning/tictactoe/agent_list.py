@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from learning.disk import data_folder, make_folder, set_aside
+from learning.disk import check_writable, data_folder, make_folder, set_aside
 from learning.errors import InputError
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.board import CLASSIC, Board
@@ -68,10 +68,15 @@ class AgentList:
 
     def add(self, agent: Agent, name: str = "Trained") -> str:
         """Save as `name`, or `name 2`, `name 3` … if that is taken. Gives the name used."""
-        if not _FILE_NAME.fullmatch(name):
-            raise InputError(f'a name has 1 to 60 characters, none of <>:"/\\|?*, unlike {name!r}')
+        self.check_addable(name)
         with self._lock():
             return self._write(self._unused_name(name), agent)
+
+    def check_addable(self, name: str) -> None:
+        """Raise now what `add` would raise after the training is done."""
+        if not _FILE_NAME.fullmatch(name):
+            raise InputError(f'a name has 1 to 60 characters, none of <>:"/\\|?*, unlike {name!r}')
+        check_writable(make_folder(self.folder) / ".lock")
 
     def save(self, name: str, agent: Agent) -> str:
         """Keep what an agent has learned since it was opened. Gives its name from now on.

@@ -15,15 +15,13 @@ Codes = NDArray[np.uint32]
 
 SHIFT_OF_O = MAX_CELLS
 MASK = (1 << MAX_CELLS) - 1
+_BITS_OF_X, _BITS_OF_O = str.maketrans("XO.", "100"), str.maketrans("XO.", "010")
 
 
 def encode(positions: Iterable[str]) -> Codes:
-    shift = {"X": 0, "O": SHIFT_OF_O}
-    codes = [
-        sum(1 << (index + shift[mark]) for index, mark in enumerate(position) if mark != ".")
-        for position in positions
-    ]
-    return np.array(codes, np.uint32)
+    padded = (position.ljust(MAX_CELLS, ".") for position in positions)
+    digits = (text.translate(_BITS_OF_X) + text.translate(_BITS_OF_O) for text in padded)
+    return np.array([int(bits[::-1], 2) for bits in digits], np.uint32)
 
 
 def decode(board: Board, codes: Codes) -> list[str]:
@@ -39,7 +37,7 @@ def is_free(board: Board, codes: Codes) -> NDArray[np.bool_]:
     return np.unpackbits(~taken, axis=1, count=board.cells, bitorder="little").view(np.bool_)
 
 
-def has_line(board: Board, masks: Codes) -> NDArray[np.bool_]:
+def has_line(board: Board, masks: NDArray[np.integer]) -> NDArray[np.bool_]:
     return _has_line(board).take(masks & MASK)
 
 
@@ -47,20 +45,21 @@ def is_won(board: Board, codes: Codes) -> NDArray[np.bool_]:
     return has_line(board, codes) | has_line(board, codes >> SHIFT_OF_O)
 
 
-def image(codes: Codes, symmetry: Codes) -> Codes:
-    """The positions, turned or mirrored by one of `symmetries`."""
-    return symmetry.take(codes & MASK) | symmetry.take(codes >> SHIFT_OF_O) << SHIFT_OF_O
+def images(codes: NDArray[np.integer], turns: Codes) -> Codes:
+    """A row of the positions, turned or mirrored, for each of some `symmetries`."""
+    x, o = turns.take(codes & MASK, axis=1), turns.take(codes >> SHIFT_OF_O, axis=1)
+    return np.asarray(x | o << SHIFT_OF_O)
 
 
 @cache
-def symmetries(board: Board) -> tuple[Codes, ...]:
+def symmetries(board: Board) -> Codes:
     """Each way to turn or mirror the board, as the image of every mask. The identity is first."""
     grid = np.arange(board.cells, dtype=np.uint32).reshape(board.rows, board.columns)
     grids = [grid, grid[::-1], grid[:, ::-1], grid[::-1, ::-1]]
     if board.rows == board.columns:
         grids += [mirrored.T for mirrored in grids]
     bits = _every_mask(board)[:, None] >> grid.ravel() & 1
-    return tuple((bits << moved.ravel()).sum(axis=1, dtype=np.uint32) for moved in grids)
+    return np.array([bits @ (1 << moved.ravel()) for moved in grids], np.uint32)
 
 
 @cache

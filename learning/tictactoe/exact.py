@@ -15,7 +15,7 @@ from functools import cached_property
 
 import numpy as np
 
-from learning.tictactoe.graph import Block, Floats, Graph, graph_of
+from learning.tictactoe.graph import Block, Floats, Graph, Nodes, graph_of
 from learning.tictactoe.players import Player
 from learning.tictactoe.policy import ROUNDING, Policy, exploring_rows, reach, row_of_set
 from learning.tictactoe.settings import Settings
@@ -61,7 +61,7 @@ class ExactValues:
         return float(np.average(np.abs(learned - self.values), weights=weights))
 
     @cached_property
-    def _weights(self) -> list[Floats]:
+    def _weights(self) -> list[np.ndarray]:
         learnable = np.where(self._graph.finished, 0, self._reach())
         learnable[0] = 0
         return [
@@ -116,8 +116,8 @@ class ExactValues:
         return (1 - self._training.epsilon if moves > 1 else 1.0), best
 
 
-def _set_means(values: Floats, entries: np.ndarray, totals: Floats, backups: Floats) -> None:
+def _set_means(values: Floats, entries: Nodes, totals: Floats, backups: Floats) -> None:
     """An entry that is never backed up keeps its value."""
     first = entries.min()
-    totals, backups = (np.bincount(entries - first, amounts) for amounts in (totals, backups))
-    np.divide(totals, backups, out=values[first : first + len(totals)], where=backups > 0)
+    total, count = (np.bincount(entries - first, amounts) for amounts in (totals, backups))
+    np.divide(total, count, out=values[first : first + len(total)], where=count > 0)

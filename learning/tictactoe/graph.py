@@ -105,7 +105,7 @@ class Graph:
 
     def children(self, node: int, ply: int) -> Nodes:
         count = self.board.cells - ply
-        first = self.moves.offset[ply] + node * count
+        first: int = self.moves.offset[ply] + node * count
         return self.moves.children[first : first + count]
 
     def nodes(self, positions: Iterable[str]) -> Nodes:
@@ -117,10 +117,10 @@ class Graph:
 
     def find(self, wanted: Codes) -> Nodes:
         """The nodes of legal positions, given as codes."""
-        least = reduce(np.minimum, (codes.image(wanted, each) for each in self._symmetries))
+        least = codes.images(wanted, self._symmetries).min(axis=0)
         ply = np.bitwise_count(least).astype(np.int64)
         keys = ply << _PLY_BIT | self._key_in_layer(least, ply == self.board.cells)
-        return np.searchsorted(self._keys, keys).astype(np.uint32)
+        return np.asarray(np.searchsorted(self._keys, keys), np.uint32)
 
     def positions(self, nodes: slice | Integers) -> list[str]:
         return codes.decode(self.board, self.codes[nodes])
@@ -131,7 +131,7 @@ class Graph:
 
     def _enumerate(self) -> tuple[Integers, Moves]:
         cells = self.board.cells
-        layers, children = [np.zeros(1, np.int64)], []
+        layers, children = [np.zeros(1, np.int64)], list[Nodes]()
         first_node, first_finished, offset = (np.zeros(cells + 2, np.int64) for _ in range(3))
         for ply in range(cells + 1):
             parents = layers[ply][layers[ply] >> _FINISHED_BIT & 1 == 0].astype(np.uint32)
@@ -148,10 +148,8 @@ class Graph:
     def _successors(self, parents: Codes, ply: int) -> Integers:
         """The key of the position after each move of each parent."""
         marks = 1 << np.arange(self.board.cells, dtype=np.uint32) + ply % 2 * codes.SHIFT_OF_O
-        images = (
-            codes.image(marks, each)[:, None] | codes.image(parents, each)
-            for each in self._symmetries
-        )
+        turned = (codes.images(each, self._symmetries) for each in (marks, parents))
+        images = (mark[:, None] | parent for mark, parent in zip(*turned, strict=True))
         least = reduce(np.minimum, images).T[codes.is_free(self.board, parents)]
         return self._key_in_layer(least, ply + 1 == self.board.cells)
 

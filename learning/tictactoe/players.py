@@ -72,6 +72,11 @@ def function_player(function: PlayerFunction) -> Player:
     name = f"function {getattr(function, '__name__', type(function).__name__)}"
 
     def build(graph: Graph) -> Policy:
+        if graph.board.cells > MAX_FUNCTION_CELLS:
+            raise InputError(
+                f"a function is asked about every position, and {graph.board} has "
+                f"{graph.size:,}; the limit is a board of {MAX_FUNCTION_CELLS} cells"
+            )
         rows = np.zeros((graph.size, graph.board.cells))
         unfinished = np.flatnonzero(~graph.finished)
         for node, position in zip(unfinished, graph.positions(unfinished), strict=True):
@@ -81,15 +86,7 @@ def function_player(function: PlayerFunction) -> Player:
                 raise InputError(f"{name}, in position {position}: {error}") from error
         return Policy(rows, np.arange(graph.size, dtype=np.uint32))
 
-    def checked_build(graph: Graph) -> Policy:
-        if graph.board.cells > MAX_FUNCTION_CELLS:
-            raise InputError(
-                f"a function is asked about every position, and {graph.board} has "
-                f"{graph.size:,}; the limit is a board of {MAX_FUNCTION_CELLS} cells"
-            )
-        return build(graph)
-
-    return Player(name, False, checked_build)
+    return Player(name, False, build)
 
 
 def _probabilities(answer: object, position: str) -> list[float]:

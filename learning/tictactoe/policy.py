@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from learning.compiled import compiled
-from learning.tictactoe.graph import Floats, Graph, Moves, Nodes
+from learning.tictactoe.graph import Floats, Graph, Integers, Moves, Nodes
 
 # Computed values that differ by less than this differ only by rounding.
 ROUNDING = 1e-12
@@ -23,7 +23,7 @@ class Policy(NamedTuple):
     rows: Floats
     row_of: Nodes
 
-    def probabilities(self, nodes: slice, moves: int) -> Floats:
+    def probabilities(self, nodes: slice | Integers, moves: int) -> Floats:
         return self.rows[self.row_of[nodes], :moves]
 
     def cells(self, graph: Graph, position: str) -> list[int]:

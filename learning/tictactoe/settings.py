@@ -1,13 +1,14 @@
 """What an agent is told before it starts to learn."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
 from learning.errors import InputError, checked_number
 from learning.tictactoe.board import CLASSIC, Board
 from learning.tictactoe.td import Rule, Schedule
 
 FALLING_ALPHA = Schedule(1.0, half_life=2.0)  # 2 / (2 + earlier updates)
+CONSTANT_EPSILON = Schedule(0.4)
 FALLING_EPSILON = Schedule(0.4, half_life=10_000.0)
 
 
@@ -17,7 +18,7 @@ class Settings:
 
     board: Board = CLASSIC
     alpha: Schedule = FALLING_ALPHA
-    epsilon: Schedule = field(default=Schedule(0.4))
+    epsilon: Schedule = CONSTANT_EPSILON
     draw_value: float = 0.5
     symmetry: bool = True
     back_up_exploratory: bool = False
@@ -72,7 +73,7 @@ def checked_schedule(name: str, value: object) -> Schedule:
 def describe(schedule: Schedule, unit: str) -> str:
     if schedule.half_life == math.inf:
         return f"{schedule.start:g}"
-    return f"{schedule.start:g}, halved after {schedule.half_life:,g} {unit}"
+    return f"{schedule.start:g}, halved after {schedule.half_life:,.10g} {unit}"
 
 
 def default_games(board: Board) -> int:
@@ -82,5 +83,5 @@ def default_games(board: Board) -> int:
 
 PRESETS = {
     "default": Settings(),
-    "book": replace(Settings(), epsilon=Schedule(0.1), draw_value=0.0, symmetry=False),
+    "book": Settings(epsilon=Schedule(0.1), draw_value=0.0, symmetry=False),
 }

@@ -52,7 +52,7 @@ def write(agent: "Agent", path: Path) -> None:
         "generator": agent.rng.bit_generator.state,
     }
     met = np.flatnonzero(agent.table.visits | agent.table.updates)
-    arrays = (agent.graph.codes, *agent.table)
+    arrays: tuple[np.ndarray, ...] = (agent.graph.codes, *agent.table)
     columns: dict[str, Any] = {name: a[met] for name, a in zip(_COLUMNS, arrays, strict=True)}
     with replacing(path) as file:
         np.savez(file, header=json.dumps(header), **columns)

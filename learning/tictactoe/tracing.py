@@ -6,52 +6,43 @@ from numpy.typing import NDArray
 from learning.tictactoe.board import SEATS
 from learning.tictactoe.graph import Floats, Graph
 from learning.tictactoe.records import Backup, Game, Move, MoveKind
+from learning.tictactoe.td import Terms
 
 
 def traced_game(trace: NDArray[np.void], walked: Graph, table_graph: Graph, values: Floats) -> Game:
-    """The game just played on `walked`. `values` are the table's, after it."""
-    cells, positions = _replay(trace, walked)
-    backups = _backups(trace, positions)
-    moves = []
-    for ply, (cell, position) in enumerate(zip(cells, positions[1:], strict=True)):
-        following = walked.board.moves(positions[ply])
-        entries = table_graph.nodes(following.values())
-        before = values[entries]
-        if trace[ply]["backed_up"]:
-            before[entries == table_graph.node(position)] = trace[ply]["old_value"]
-        options = dict(zip(following, before.tolist(), strict=True))
-        set_off = tuple(backup for backup in backups if backup.target_position == position)
-        moves.append(Move(SEATS[ply % 2], cell, position, _kind(trace[ply]), options, set_off))
-    final = positions[-1]
-    return Game(tuple(moves), walked.board.winner(final), walked.board.winning_cells(final))
-
-
-def _replay(trace: NDArray[np.void], graph: Graph) -> tuple[list[int], list[str]]:
-    """The cells played, and the positions from the empty board on.
+    """The game just played on `walked`. `values` are the table's, after it.
 
     A symmetric graph turns the board at will between moves, and this undoes the turns.
     """
-    cells: list[int] = []
-    positions, node = [graph.board.empty], 0
-    while following := graph.board.moves(positions[-1]):
-        children, move = graph.children(node, len(cells)), trace[len(cells)]["move"]
-        node = int(children[move])
-        twins = np.array(list(following))[graph.nodes(following.values()) == node]
-        cells.append(int(twins[np.count_nonzero(children[:move] == node)]))
-        positions.append(following[cells[-1]])
-    return cells, positions
+    board, moves, node = walked.board, list[Move](), 0
+    position = board.empty
+    while following := board.moves(position):
+        ply, nodes = len(moves), walked.nodes(following.values())
+        row, children = trace[ply], walked.children(node, ply)
+        node = int(children[row["move"]])
+        index = np.flatnonzero(nodes == node)[np.count_nonzero(children[: row["move"]] == node)]
+        cell, position = list(following.items())[index]
+
+        entries = nodes if walked.symmetric == table_graph.symmetric else walked.twins[nodes]
+        before = values[entries]
+        if row["backed_up"]:
+            before[entries == entries[index]] = row["old_value"]
+        options = dict(zip(following, before.tolist(), strict=True))
+        backups = _backups(trace, moves, position, board.is_finished(position))
+        moves.append(Move(SEATS[ply % 2], cell, position, _kind(row), options, backups))
+    return Game(tuple(moves), board.winner(position), board.winning_cells(position))
 
 
-def _backups(trace: NDArray[np.void], positions: list[str]) -> list[Backup]:
-    return [
-        Backup(
-            positions[ply + 1],
-            positions[min(ply + 3, len(positions) - 1)],
-            *(float(row[term]) for term in ("old_value", "target", "alpha", "new_value")),
-        )
-        for ply, row in enumerate(trace)
-        if row["backed_up"]
-    ]
+def _backups(
+    trace: NDArray[np.void], earlier: list[Move], position: str, finished: bool
+) -> tuple[Backup, ...]:
+    """A move is the target of its player's previous one, and a last move of the other's too."""
+    plies = range(max(len(earlier) - 2, 0), len(earlier) - (not finished))
+    return tuple(
+        Backup(earlier[ply].position, position, *trace[ply][list(Terms._fields)].item())
+        for ply in plies
+        if trace[ply]["backed_up"]
+    )
 
 
 def _kind(row: np.void) -> MoveKind:

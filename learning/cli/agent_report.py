@@ -1,0 +1,125 @@
+"""`evaluate` and `values`: what a saved agent can do, and what it has learned."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from learning.cli.output import print_csv, print_json, print_note, print_table
+from learning.tictactoe.agent import SELF, Agent
+from learning.tictactoe.agent_list import AgentList, find_agent
+from learning.tictactoe.board import SEATS, Board, to_move
+from learning.tictactoe.evaluation import Evaluation, Strength
+from learning.tictactoe.table_view import table_rows
+
+
+def open_agent(name: str) -> Agent:
+    agents = AgentList()
+    agent = find_agent(name, agents)
+    for notice in agents.take_notices():
+        print_note(notice)
+    return agent
+
+
+def evaluate(arguments: Namespace) -> None:
+    agent = open_agent(arguments.agent)
+    evaluation = agent.evaluate(arguments.opponent)
+    if arguments.json:
+        print_json({"games": agent.games, "opponent": evaluation.opponent} | by_seat(evaluation))
+    elif arguments.csv:
+        header = ("seat", "win", "draw", "loss", "score", "unbeatable", "losing_line")
+        rows = (
+            (seat, s.win, s.draw, s.loss, s.score, s.unbeatable, _cells(s))
+            for seat, s in _seats(evaluation)
+        )
+        print_csv(header, rows)
+    else:
+        print(f"{arguments.agent}: {agent.board}, {agent.games:,} games.")
+        print_evaluation(evaluation)
+
+
+def by_seat(evaluation: Evaluation) -> dict[str, object]:
+    return {seat: asdict(s) | {"score": s.score} for seat, s in _seats(evaluation)}
+
+
+def print_evaluation(evaluation: Evaluation) -> None:
+    print(f"Exact chances against {evaluation.opponent}, playing greedily:")
+    rows = (
+        (
+            seat,
+            *(f"{chance:.2%}" for chance in (s.win, s.draw, s.loss)),
+            f"{s.score:.4f}",
+            _verdict(s),
+        )
+        for seat, s in _seats(evaluation)
+    )
+    print_table(("seat", "win", "draw", "loss", "score", "against anyone"), rows, "lrrrrl")
+
+
+def values(arguments: Namespace) -> None:
+    agent = open_agent(arguments.agent)
+    board = agent.board
+    position = board.empty if arguments.position is None else board.checked(arguments.position)
+    options = agent.options(position).values()
+    if arguments.csv:
+        moves = ((option.position, option.value, option.visits) for option in options)
+        rows = table_rows(agent) if arguments.position is None else moves
+        print_csv(("position", "value", "visits"), rows)
+    elif arguments.json:
+        exact = agent.exact_move_values(position)
+        described = [asdict(option) | {"exact": exact.get(option.cell)} for option in options]
+        value = None if position == board.empty else agent.value(position)
+        print_json(
+            {"position": position, "value": value, "opponent": agent.opponent, "moves": described}
+        )
+    else:
+        _print_moves(agent, position)
+
+
+def print_board(board: Board, position: str) -> None:
+    """Free cells show their numbers."""
+    marks = [str(cell) if mark == "." else mark for cell, mark in enumerate(position, start=1)]
+    for start in range(0, board.cells, board.columns):
+        print("".join(mark.rjust(3) for mark in marks[start : start + board.columns]))
+
+
+def _print_moves(agent: Agent, position: str) -> None:
+    print_board(agent.board, position)
+    if position != agent.board.empty:
+        print(f"This position is worth {agent.value(position):.4f} to the player who just moved.")
+    if agent.board.is_finished(position):
+        winner = agent.board.winner(position)
+        print(f"The game is over: {f'{winner} has won' if winner else 'it is a draw'}.")
+        return
+    opponent = "its exploring self" if agent.opponent == SELF else agent.opponent
+    print(
+        f"Each move's {agent.settings.value_meaning} for {to_move(position)}, against {opponent}:"
+    )
+    exact = agent.exact_move_values(position)
+    rows = (
+        (
+            str(cell),
+            f"{option.value:.4f}",
+            f"{exact[cell]:.4f}" if exact else "unknown",
+            f"{option.visits:,}" if option.visits else "never",
+            option.perfect_play,
+        )
+        for cell, option in agent.options(position).items()
+    )
+    print_table(("cell", "learned", "exact", "visits", "perfect play"), rows, "rrrrl")
+
+
+def _seats(evaluation: Evaluation) -> list[tuple[str, Strength]]:
+    return list(zip(SEATS, (evaluation.x, evaluation.o), strict=True))
+
+
+def _cells(strength: Strength) -> str:
+    return " ".join(map(str, strength.losing_line or ()))
+
+
+def _verdict(strength: Strength) -> str:
+    verdict = "unbeatable" if strength.unbeatable else f"loses to the line {_cells(strength)}"
+    if strength.perfect_play == "loss":
+        return f"{verdict} (perfect play loses too)"
+    if strength.perfect_play == "win":
+        forced_win = "always takes" if strength.matches_perfect_play else "can be denied"
+        return f"{verdict}; {forced_win} its forced win"
+    return verdict

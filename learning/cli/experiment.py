@@ -1,0 +1,51 @@
+"""`experiment`: one of the chapter's questions, over many seeds."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from learning.cli.output import print_csv, print_json, print_note, print_table, progress
+from learning.cli.plots import Curve, Plot, check_plot, save_plots
+from learning.tictactoe.experiments import experimenting
+from learning.tictactoe.trials import BAND, DEFAULT_GAMES, DEFAULT_SEEDS, Findings, Panel
+
+
+def experiment(arguments: Namespace) -> None:
+    check_plot(arguments.plot)
+    seeds = DEFAULT_SEEDS if arguments.seeds is None else arguments.seeds
+    games = DEFAULT_GAMES if arguments.games is None else arguments.games
+    with progress("Experimenting", games) as show:
+        for findings in experimenting(arguments.name, seeds, games, arguments.seed):
+            show(findings.games_done)
+    if arguments.plot:
+        save_plots(arguments.plot, [_plot(panel) for panel in findings.panels])
+    if arguments.json:
+        print_json({"name": arguments.name} | asdict(findings))
+    elif arguments.csv:
+        rows = (
+            (panel.title, line.label, *point)
+            for panel in findings.panels
+            for line in panel.series
+            for point in zip(line.games, line.mean, line.low, line.high, strict=True)
+        )
+        print_csv(("measure", "condition", "games", "mean", "low", "high"), rows)
+        print_note(f"seed {findings.seed}")
+    else:
+        _print_summary(findings)
+
+
+def _print_summary(findings: Findings) -> None:
+    print(findings.question)
+    print(f"{findings.seeds} seeds from {findings.seed}, {findings.games:,} games each:")
+    rows = (
+        (panel.title, line.label, *(f"{end[-1]:.4f}" for end in (line.mean, line.low, line.high)))
+        for panel in findings.panels
+        for line in panel.series
+    )
+    band = (f"{percentile}th percentile" for percentile in BAND)
+    print_table(("measure", "condition", "mean", *band), rows, "ll")
+    print(findings.caption)
+
+
+def _plot(panel: Panel) -> Plot:
+    curves = [Curve(s.label, s.games, s.mean, (s.low, s.high)) for s in panel.series]
+    return Plot(panel.title, "games", panel.unit, curves, log_x=True, log_y=panel.log_scale)
