@@ -3,17 +3,19 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
 
 from learning.errors import InputError
 
 FIGURES = 4
 LARGEST_DENOMINATOR = 1000
 SHOWN_TERMS = 8
+
+Term = TypeVar("Term")
 
 _DIGITS = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
 _DECIMAL = re.compile(rf"([+-]?) ?({_DIGITS}) ?(%?)", re.ASCII)
@@ -111,7 +113,7 @@ class Written:
 
 @dataclass(frozen=True)
 class Operation:
-    operator: Literal["+", "−", "×", "^", "max"]
+    operator: Literal["+", "−", "×", "÷", "^", "max"]
     operands: "tuple[Expression, ...]"
 
 
@@ -128,6 +130,10 @@ def minus(left: Expression, right: Expression) -> Expression:
 
 def times(*factors: Expression) -> Expression:
     return factors[0] if len(factors) == 1 else Operation("×", factors) if factors else 1.0
+
+
+def over(part: float, whole: float) -> Expression:
+    return Operation("÷", (part, whole))
 
 
 def power(base: float, exponent: int) -> Expression:
@@ -150,6 +156,8 @@ def value_of(expression: Expression, seen: Callable[[float | Written], float]) -
             return values[0] - values[1]
         case "×":
             return math.prod(values)
+        case "÷":
+            return values[0] / values[1]
         case "^":
             return math.pow(values[0], exactly(expression.operands[1]))
         case "max":
@@ -163,6 +171,11 @@ def exactly(expression: Expression) -> float:
     return expression.value if isinstance(expression, Written) else expression
 
 
+def elided(terms: Sequence[Term]) -> Sequence[Term | str]:
+    """`terms`, or if there are many, the first few, "…" and the last."""
+    return terms if len(terms) <= SHOWN_TERMS else [*terms[: SHOWN_TERMS - 2], "…", terms[-1]]
+
+
 def _written(expression: Expression, write: Callable[[float | Written], str]) -> str:
     if not isinstance(expression, Operation):
         return write(expression)
@@ -170,16 +183,13 @@ def _written(expression: Expression, write: Callable[[float | Written], str]) ->
     if operator == "^":
         base = _written(operands[0], write)
         return (f"({base})" if "/" in base else base) + superscript(int(exactly(operands[1])))
-    long = len(operands) > SHOWN_TERMS
     parts: list[str] = []
-    for operand in (*operands[: SHOWN_TERMS - 2], operands[-1]) if long else operands:
-        text = _written(operand, write)
+    for operand in elided(operands):
+        text = operand if isinstance(operand, str) else _written(operand, write)
         is_sum = isinstance(operand, Operation) and operand.operator in "+−"
         follows = bool(parts) and operator != "max"
         grouped = is_sum and (operator == "×" or (follows and operator == "−"))
         parts.append(f"({text})" if grouped or (follows and text.startswith("−")) else text)
-    if long:
-        parts.insert(-1, "…")
     return f"max({', '.join(parts)})" if operator == "max" else f" {operator} ".join(parts)
 
 
@@ -236,7 +246,8 @@ class Working:
         miss = min(abs(value - self.result), self._miss(value, self.expression))
         slip = min(self.slips, key=lambda slip: self._miss(value, slip.expression), default=None)
         slip_miss = self._miss(value, slip.expression) if slip else math.inf
-        if fits(miss) and miss <= slip_miss + 1e-9 * abs(value):
+        as_shown = value == _read(self.answer())[0]
+        if as_shown or (fits(miss) and miss <= slip_miss + 1e-9 * abs(value)):
             return Verdict(True, f"Right: {self.answer()}.")
         if slip and fits(slip_miss) and not fits(miss):
             return Verdict(False, slip.sentence, slip)
@@ -248,7 +259,7 @@ class Working:
         """How far `value` is from `expression`, worked exactly or from the operands as shown."""
 
         def shown(operand: float | Written) -> float:
-            return float(self._write(operand, False).replace("−", "-"))
+            return read_number(self._write(operand, False))
 
         return min(abs(value - value_of(expression, seen)) for seen in (exactly, shown))
 

@@ -1,7 +1,145 @@
 """The markov commands and their options."""
 
-from learning.cli.options import Commands
+import argparse
+import re
+
+from learning.cli.options import Commands, add_command, add_formats, add_seed, count
+
+SOLVERS = ("auto", "direct", "value-iteration", "policy-iteration")
+LEARNERS = ("first-visit", "every-visit", "td", "q-learning", "model-based")
 
 
 def add_commands(commands: Commands) -> None:
-    pass
+    models = add_command(
+        commands, "models", "list the built-in Markov models", "learning.cli.models:run"
+    )
+    add_formats(models, table="the list")
+    _add_solve(commands)
+    _add_simulate(commands)
+    _add_learn(commands)
+    _add_explain(commands)
+
+
+def number(text: str) -> float:
+    """0.9, 9/10 or 90%."""
+    from learning.notation import read_number
+
+    return read_number(text)
+
+
+def _add_model_command(
+    commands: Commands, name: str, summary: str, default_policy: str
+) -> argparse.ArgumentParser:
+    parser = add_command(commands, name, summary, f"learning.cli.{name}:run")
+    # Or argparse would take the value in `--rewards -1,0,2` for an option.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
+    parser.add_argument(
+        "model", metavar="MODEL", help="a name from `valuelab models`, a file, or gym:ID"
+    )
+    model = parser.add_argument_group("the model and the policy")
+    model.add_argument(
+        "--gamma", type=number, metavar="G", help="the discount, 0 to 1 (default: the model's)"
+    )
+    model.add_argument("--rewards", metavar="R,R,...", help="a reward for being in each state")
+    model.add_argument(
+        "--transpose", action="store_true", help="read a matrix whose columns sum to 1"
+    )
+    model.add_argument(
+        "--policy",
+        metavar="P",
+        help="uniform, optimal, an action, or an action or distribution for each state, as in "
+        f"'left,right,right', 's1=left,*=right' or '0.5,0.5;1,0;0,1' (default: {default_policy})",
+    )
+    return parser
+
+
+def _add_solve(commands: Commands) -> None:
+    solve = _add_model_command(
+        commands, "solve", "compute a model's exact values and best actions", "find the best"
+    )
+    solve.add_argument(
+        "--horizon", type=count, metavar="H", help="count H rewards (default: infinitely many)"
+    )
+    solve.add_argument(
+        "--method", choices=SOLVERS, default="auto", help="how to solve (default: the fastest)"
+    )
+    solve.add_argument(
+        "--sweeps", type=count, metavar="K", help="print the iterates V0 to VK of the plain sweep"
+    )
+    solve.add_argument(
+        "--tolerance",
+        type=number,
+        default=1e-8,
+        metavar="T",
+        help="the most that a value may be from the true one (default: 1e-8)",
+    )
+    add_formats(solve, table="the values", curve="the values, or the sweeps and their error,")
+
+
+def _add_simulate(commands: Commands) -> None:
+    simulate = _add_model_command(
+        commands, "simulate", "sample episodes, and compare them with the exact answer", "uniform"
+    )
+    simulate.add_argument("--start", metavar="STATE", help="the first state (default: the model's)")
+    simulate.add_argument(
+        "--steps",
+        type=count,
+        default=100,
+        metavar="N",
+        help="cut an episode short after N states and N rewards (default: 100)",
+    )
+    simulate.add_argument(
+        "--episodes", type=count, default=1000, metavar="N", help="how many (default: 1,000)"
+    )
+    add_seed(simulate)
+    add_formats(simulate, table="each episode's return", curve="the mean return as it settles")
+
+
+def _add_learn(commands: Commands) -> None:
+    learn = _add_model_command(
+        commands, "learn", "learn a model's values from sampled steps alone", "uniform"
+    )
+    learn.add_argument(
+        "--method",
+        choices=LEARNERS,
+        required=True,
+        help="the first three evaluate the policy; the last two follow it to find the best one",
+    )
+    learn.add_argument(
+        "--steps", type=count, default=200_000, metavar="N", help="how many (default: 200,000)"
+    )
+    learn.add_argument("--start", metavar="STATE", help="where episodes start (default: anywhere)")
+    _add_alpha(learn, "one that falls")
+    add_seed(learn)
+    add_formats(learn, table="the values", curve="the error from the exact values over time")
+
+
+def _add_explain(commands: Commands) -> None:
+    explain = _add_model_command(
+        commands, "explain", "write out the arithmetic of an episode or a backup", "uniform"
+    )
+    subject = explain.add_mutually_exclusive_group(required=True)
+    subject.add_argument(
+        "--episode",
+        nargs="+",
+        metavar="STATE",
+        help="its return, probability and learning updates: s4,s5,s6 or 's4 TryRight s5'",
+    )
+    subject.add_argument("--state", metavar="STATE", help="the Bellman backup of this state")
+    explain.add_argument(
+        "--sweep",
+        type=count,
+        metavar="K",
+        help="with --state: the backup that makes VK (default: the one on the exact values)",
+    )
+    _add_alpha(explain, "1/visits for Monte Carlo, and 1 for TD")
+    explain.add_argument(
+        "--fractions", action="store_true", help="write a fraction wherever a short one is exact"
+    )
+    add_formats(explain, table="the workings")
+
+
+def _add_alpha(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--alpha", type=number, metavar="A", help=f"a constant step size (default: {default})"
+    )

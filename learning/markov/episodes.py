@@ -15,7 +15,7 @@ from learning.errors import InputError, checked_count
 from learning.markov.model import Floats, Indices, Model
 from learning.markov.names import Names
 from learning.markov.policies import Policy, PolicyLike, make_policy
-from learning.markov.steps import UNKNOWN, Step, offered_choice
+from learning.markov.steps import UNKNOWN, Step, offered_choice, steps_of
 from learning.notation import read_number, write_number
 
 MAX_WORDS = 30_000
@@ -51,7 +51,8 @@ def read_episode(model: Model, text: str, policy: PolicyLike | None = None) -> E
         raise InputError(f"the episode is empty: list its states, as in {example}")
     # Names may be numbers, so `50 25 75` has several readings: take the first that can happen.
     by_name = [_likeliest_role(model, word) for word in words]
-    unreadable, impossible = [], []
+    unreadable: list[InputError] = []
+    impossible: list[InputError] = []
     for roles in (by_name, *_PATTERNS):
         try:
             visits = _visits(model, words, roles)
@@ -197,7 +198,7 @@ def _step(
 def _settled(model: Model, step: Step, outcomes: Indices, chosen: Floats, notes: list[str]) -> Step:
     """`step` with its reward, and with its action and last next state if only one fits."""
     dynamics = model.dynamics
-    rewards = step.reward + dynamics.reward[outcomes]
+    _, actions, rewards, _, _ = steps_of(model, outcomes)
     reward = float(rewards[0])
     if (rewards != reward).any():
         reward = float(np.average(rewards, weights=chosen * dynamics.probability[outcomes]))
@@ -205,7 +206,6 @@ def _settled(model: Model, step: Step, outcomes: Indices, chosen: Floats, notes:
             f"{_label(model, step)} can pay {_either(rewards)}: its mean, {write_number(reward)}, "
             "is used. To say which, write each step as state, action, reward"
         )
-    actions = dynamics.action[dynamics.first_outcome.searchsorted(outcomes, side="right") - 1]
     action = int(actions[0]) if (actions == actions[0]).all() else UNKNOWN
     only_ending = step.ended and len(outcomes) == 1
     to = int(dynamics.next_state[outcomes[0]]) if only_ending else step.next_state

@@ -30,6 +30,8 @@ class LongRun:
     """Sets of states that the chain can enter and never leave. With several, luck picks one."""
     endings: Floats
     """The probability that each state is the last of the episode. With `shares`, they sum to 1."""
+    visits: Floats
+    """The expected number of visits to each state that is left for good; 0 for the others."""
     expected_length: float
     """In states visited; infinite if an episode may go on for ever."""
 
@@ -62,6 +64,7 @@ def long_run(
         period=_period(P[lasting][:, lasting], group[lasting]) if lasting.any() else 1,
         closed_classes=len(np.unique(group[lasting])),
         endings=(visits * P[:, [size]].toarray().ravel())[:size],
+        visits=visits[:size],
         expected_length=math.inf if lasting.any() else float(visits.sum()),
     )
 

@@ -15,7 +15,7 @@ from learning.cores import CORES, across_cores
 from learning.errors import InputError, checked_count
 from learning.markov.model import Flags, Floats, Indices, Model
 from learning.markov.policies import Policy, PolicyLike, make_policy
-from learning.markov.steps import Step, Steps, starting_from, steps_of
+from learning.markov.steps import Experience, Step, Steps, starting_from, steps_of
 from learning.markov.walking import ABREAST, ENDED, AliasTable, Walkers, alias_table, roam, walk
 from learning.seeds import chosen_seed
 
@@ -69,8 +69,7 @@ class Simulation:
 
     @cached_property
     def rewards(self) -> Floats:
-        every_outcome = np.arange(len(self.model.dynamics.reward), dtype=np.int32)
-        return self._at_each_step(steps_of(self.model, every_outcome).reward, 0)
+        return self._at_each_step(steps_of(self.model).reward, 0)
 
     def episode(self, index: int = 0) -> list[Step]:
         outcomes = _kept(self._outcomes, "keep_steps")[index, : self.lengths[index]]
@@ -91,6 +90,11 @@ class Simulation:
         shares: Floats = visits / (visits.sum() if step is None else len(states))
         return shares
 
+    def ending_shares(self) -> Floats:
+        """The share of episodes that ended with each state as their last."""
+        last = self.states[self.ended.nonzero()[0], self.lengths[self.ended] - 1]
+        return np.bincount(last, minlength=len(self.model.states)) / len(self.ended)
+
     def _at_each_step(self, of_outcome: NDArray[Any], after_end: int) -> NDArray[Any]:
         padded = np.append(of_outcome, of_outcome.dtype.type(after_end))
         return padded[_kept(self._outcomes, "keep_steps")]
@@ -104,6 +108,7 @@ def simulate(
     seed: int | None = None,
     *,
     policy: PolicyLike | None = None,
+    gamma: float | None = None,
     keep_states: bool = True,
     keep_steps: bool = False,
     on_progress: Callable[[int], None] = lambda steps: None,
@@ -114,6 +119,9 @@ def simulate(
     `keep_steps` keeps actions and rewards. `on_progress` hears how many of the episodes × steps
     are done, about every 20 ms, and may raise to stop the run.
     """
+    if not isinstance(model, Model):
+        raise InputError(f"simulate takes a Model, such as load_model('rover'), not {model!r:.40}")
+    model = model.with_gamma(gamma)
     steps = checked_count("the number of steps", steps, 1, MAX_STEPS)
     episodes = checked_count("the number of episodes", episodes, 1, MAX_EPISODES)
     checked_count("episodes × steps", episodes * steps, 1, MAX_TOTAL_STEPS)
@@ -123,7 +131,7 @@ def simulate(
     rng = np.random.default_rng(seed)
     table, key = _table_for(model, policy), _new_key(rng)
     walkers = Walkers(
-        state=_draw_states(starting_from(model, start).cumsum(), episodes, rng),
+        state=_draw_states(starting_from(model, start), episodes, rng),
         length=np.zeros(episodes, np.int32),
         discount=np.full(episodes, 0.0 if model.kind == "chain" else 1.0),
         total=np.zeros(episodes),
@@ -141,17 +149,17 @@ def simulate(
 
 
 def experience(
-    model: Model, policy: Policy, start: Floats, cut_off: int, seed: int
-) -> Iterator[tuple[Steps, Indices]]:
-    """Episodes end to end for ever, in blocks: the steps, and each one's place in its episode."""
-    rng, table, cumulative = np.random.default_rng(seed), _table_for(model, policy), start.cumsum()
-    step_of_outcome = steps_of(model, np.arange(len(model.dynamics.reward), dtype=np.int32))
+    model: Model, policy: Policy, starts: Indices, cut_off: int, seed: int
+) -> Iterator[Experience]:
+    """Episodes end to end for ever, in blocks. Each begins at any one of `starts`."""
+    rng, table = np.random.default_rng(seed), _table_for(model, policy)
+    step_of_outcome = steps_of(model)
     state = age = 0
     while True:
         outcomes, ages = np.empty((2, _EXPERIENCE_BLOCK), np.int32)
-        starts = _draw_states(cumulative, _EXPERIENCE_BLOCK, rng)
         state, age = roam(table, _new_key(rng), starts, cut_off, state, age, outcomes, ages)
-        yield Steps._make(column.take(outcomes) for column in step_of_outcome), ages
+        steps = Steps._make(column.take(outcomes) for column in step_of_outcome)
+        yield Experience(steps, ages, steps.ended | (ages == cut_off - 1), outcomes)
 
 
 def _walk_in_slices(
@@ -199,12 +207,10 @@ def _new_key(rng: np.random.Generator) -> np.uint64:
     return np.uint64(rng.bit_generator.random_raw())
 
 
-def _draw_states(cumulative: Floats, count: int, rng: np.random.Generator) -> Indices:
-    lowest = cumulative.searchsorted(0, side="right")
-    if cumulative[lowest] == cumulative[-1]:
-        return np.full(count, lowest, np.int32)
-    drawn = cumulative.searchsorted(rng.random(count) * cumulative[-1], side="right")
-    return drawn.astype(np.int32)
+def _draw_states(chances: Floats, count: int, rng: np.random.Generator) -> Indices:
+    if chances.max() == 1:
+        return np.full(count, chances.argmax(), np.int32)
+    return rng.choice(len(chances), count, p=chances).astype(np.int32)
 
 
 def _kept(array: Indices, option: str) -> Indices:

@@ -40,9 +40,33 @@ class Steps(NamedTuple):
         return list(map(Step._make, zip(*(column.tolist() for column in self), strict=True)))
 
 
-def steps_of(model: Model, outcomes: Indices) -> Steps:
-    """The steps in which these outcomes came up."""
+class Experience(NamedTuple):
+    """Steps in the order taken, over any number of episodes."""
+
+    steps: Steps
+    age: Indices
+    """Each step's place in its episode, from 0."""
+    is_last: Flags
+    """The episode ends here, or is cut short."""
+    kind: Indices
+    """Equal for steps that are equal, so that they can be counted: the index of the outcome."""
+
+    def part(self, begin: int, end: int | None = None) -> "Experience":
+        steps = Steps._make(column[begin:end] for column in self.steps)
+        return Experience(steps, self.age[begin:end], self.is_last[begin:end], self.kind[begin:end])
+
+    @staticmethod
+    def joined(parts: "Sequence[Experience]") -> "Experience":
+        steps, *others = zip(*parts, strict=True)
+        columns = zip(*steps, strict=True)
+        return Experience(Steps._make(map(np.concatenate, columns)), *map(np.concatenate, others))
+
+
+def steps_of(model: Model, outcomes: Indices | None = None) -> Steps:
+    """The steps in which these outcomes, by default all of the model's, came up."""
     dynamics = model.dynamics
+    if outcomes is None:
+        outcomes = np.arange(len(dynamics.reward), dtype=np.int32)
     choice = dynamics.first_outcome.searchsorted(outcomes, side="right") - 1
     state = dynamics.first_choice.searchsorted(choice.astype(np.int32), side="right") - 1
     return Steps(

@@ -159,7 +159,7 @@ def walk(
         stride = budget if abreast == 1 else 1
         walking = False
         for episode in range(first, group_end):
-            state, t = np.int64(walkers.state[episode]), np.int64(walkers.length[episode])
+            state, t = walkers.state[episode], walkers.length[episode]
             discount, total = walkers.discount[episode], walkers.total[episode]
             stream, pause = _random_bits(key, episode), min(t + stride, steps)
             while t < pause and state != ENDED:
@@ -196,13 +196,11 @@ def roam(
 ) -> tuple[int, int]:
     """Fill `outcomes` with episodes end to end, and `ages` with each step's place in its episode.
 
-    Takes and gives the state and age to go on from. An age of 0 begins at the next of `starts`.
+    Takes and gives the state and age to go on from. An age of 0 begins at any one of `starts`.
     """
-    begun = 0
     for t in range(len(outcomes)):
         if age == 0:
-            state = starts[begun]
-            begun += 1
+            state = starts[_random_bits(key, len(outcomes) + t) % np.uint64(len(starts))]
         side, state = _draw(table, state, _random_bits(key, t))
         outcomes[t], ages[t] = table.outcome[side], age
         age = 0 if state == ENDED or age + 1 == cut_off else age + 1

@@ -1,0 +1,173 @@
+"""`valuelab explain`."""
+
+import argparse
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from learning.cli import markov_output as show
+from learning.cli.output import print_csv, print_json, print_table
+from learning.errors import InputError, checked_count
+from learning.markov.episodes import read_episode
+from learning.markov.learners import METHODS, learned_from
+from learning.markov.model import Floats, Model
+from learning.markov.policies import Policy, make_policy
+from learning.markov.solving import solve
+from learning.markov.steps import Step
+from learning.markov.undiscounted import NoValuesError
+from learning.markov.value_iteration import MAX_SWEEPS
+from learning.markov.worked_backups import worked_backup
+from learning.markov.worked_episodes import episode_probability, episode_return, return_terms
+from learning.notation import Working, subscript, write_number
+
+LECTURE_ALPHA = 1.0
+
+
+@dataclass
+class Section:
+    heading: str
+    workings: list[Working]
+    remarks: list[str] = field(default_factory=list)
+    every_formula: bool = True
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if arguments.episode and arguments.sweep is not None:
+        raise InputError("--sweep goes with --state, not with --episode")
+    if not arguments.episode and arguments.alpha is not None:
+        raise InputError("--alpha goes with --episode: a backup has no step size")
+    model, fractions = show.model_from(arguments), arguments.fractions
+    by_max = not arguments.episode and show.asks_for_best(model, arguments.policy)
+    policy = None if by_max else make_policy(model, arguments.policy)
+    steps: tuple[Step, ...] = ()
+    if arguments.episode:
+        episode = read_episode(model, " ".join(arguments.episode), policy)
+        show.print_notes(episode.notes)
+        steps = episode.steps
+        sections, results = _episode(model, policy, steps, arguments.alpha, fractions)
+    else:
+        sections, results = _backup(model, policy, arguments.state, arguments.sweep, fractions)
+    header = ("section", "subject", "formula", "numbers", "result")
+    rows = [
+        (section.heading, w.subject, w.in_symbols(), w.in_numbers(fractions=fractions), w.result)
+        for section in sections
+        for w in section.workings
+    ]
+    if arguments.json:
+        workings = [dict(zip(header, row, strict=True)) for row in rows]
+        print_json(show.described(model, policy) | results | {"workings": workings})
+    elif arguments.csv:
+        print_csv(header, rows)
+    else:
+        print(show.title(model))
+        if steps:
+            _print_steps(model, steps, fractions)
+        for section in sections:
+            _print_section(section, fractions)
+
+
+def _episode(
+    model: Model,
+    policy: Policy | None,
+    steps: tuple[Step, ...],
+    alpha: float | None,
+    fractions: bool,
+) -> tuple[list[Section], dict[str, object]]:
+    earned, chance = episode_return(model, steps), episode_probability(model, steps, policy)
+    first, ended = model.states[steps[0].state], steps[-1].ended
+    sections = [
+        Section(f"The return {show.over(len(steps))}", [earned]),
+        Section(f"Its probability from {first}{show.under(model, policy)}", [chance]),
+    ]
+    learned = {}
+    for method in ("first-visit", "every-visit", "td", *["q-learning"] * model.has_actions):
+        is_mean = method.endswith("visit")
+        step_size = LECTURE_ALPHA if alpha is None and not is_mean else alpha
+        changes, learned[method] = learned_from(model, steps, method, step_size)
+        size = "1/visits" if step_size is None else write_number(step_size, fractions=fractions)
+        remarks = [_values_line(model, steps, learned[method], fractions)]
+        if is_mean and not ended:
+            remarks.append("These returns are cut short: a learner would wait for the rest.")
+        elif not is_mean and len(changes) < len(steps):
+            lacks = "next state" if method == "td" else "action or next state"
+            remarks.append(f"A step whose {lacks} is not given makes no update.")
+        heading = f"{METHODS[method]}, from 0 everywhere, with α = {size}"
+        sections.append(Section(heading, [c.working for c in changes], remarks, False))
+    return sections, {
+        "episode": [model.states[step.state] for step in steps],
+        "rewards": [step.reward for step in steps],
+        "ended": ended,
+        "return": earned.result,
+        "probability": chance.result,
+        "states": list(model.states),
+        "learned": learned,
+    }
+
+
+def _values_line(model: Model, steps: tuple[Step, ...], values: Floats, fractions: bool) -> str:
+    visited = sorted({step.state for step in steps})
+    listed = (
+        f"V({model.states[s]}) = {write_number(values[s], fractions=fractions)}" for s in visited
+    )
+    return f"Then {', '.join(listed)}."
+
+
+def _backup(
+    model: Model, policy: Policy | None, name: str, sweep: int | None, fractions: bool
+) -> tuple[list[Section], dict[str, object]]:
+    state, exact = model.states.index_of(name), None
+    if sweep is not None:
+        checked_count("the sweep (V₀ is 0, and needs no backup)", sweep, 1, MAX_SWEEPS)
+    try:
+        values = exact = solve(model, policy=policy).values
+    except NoValuesError as error:
+        if sweep is None:
+            raise InputError(f"{error}. --sweep K explains a backup all the same") from None
+    name, whose = model.states[state], show.under(model, policy)
+    heading = f"The Bellman equation of {name}, on the exact values {show.over(None)}{whose}"
+    if sweep is not None:
+        values = np.zeros(len(model.states))
+        if sweep > 1:
+            values = solve(model, policy=policy, horizon=sweep - 1).values
+        heading = f"The backup of {name} in sweep {sweep:,}{whose}"
+    backup = worked_backup(model, values, state, policy, sweep)
+    remarks, best = [], None
+    if policy is None and len(backup.options) > 1:
+        best = [model.actions[option.action] for option in backup.options if option.weight]
+        remarks.append(f"The max picks {' or '.join(best)}.")
+    if sweep is not None and exact is not None:
+        remarks.append(
+            f"V{subscript(sweep)} is the value {show.over(sweep)}. The exact V({name}) "
+            f"{show.over(None)} is {write_number(exact[state], fractions=fractions)}."
+        )
+    if policy and policy.name == "uniform" and len(backup.options) > 1:
+        remarks.append("--policy optimal takes the max over actions instead.")
+    return [Section(heading, backup.workings, remarks)], {
+        "state": name,
+        "sweep": sweep,
+        "value": backup.working.result,
+        "exact_value": None if exact is None else exact[state],
+        "best_actions": best,
+    }
+
+
+def _print_steps(model: Model, steps: tuple[Step, ...], fractions: bool) -> None:
+    rows = []
+    for t, (step, terms) in enumerate(zip(steps, return_terms(model, steps), strict=True)):
+        action = [model.actions[step.action] if step.action >= 0 else ""] * model.has_actions
+        numbers = (write_number(number, fractions=fractions) for number in (step.reward, *terms))
+        rows.append([str(t), model.states[step.state], *action, *numbers])
+    action = ["action"] * model.has_actions
+    print()
+    header = ["t", "state", *action, "reward", "γᵗ", "γᵗ × reward", "return so far"]
+    print_table(header, rows, "rl" + "l" * len(action))
+
+
+def _print_section(section: Section, fractions: bool) -> None:
+    print(f"\n{section.heading}")
+    for index, working in enumerate(section.workings):
+        if section.every_formula or index == 0:
+            print(f"  {working.in_symbols()}")
+        print(f"  {working.in_numbers(fractions=fractions)}")
+    for remark in section.remarks:
+        print(f"  {remark}")

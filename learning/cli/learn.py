@@ -1,0 +1,89 @@
+"""`valuelab learn`."""
+
+import argparse
+
+import numpy as np
+
+from learning.cli import markov_output as show
+from learning.cli.output import print_json, print_note, progress
+from learning.cli.plots import Curve, Plot, save_plots
+from learning.markov.learners import METHODS, Learner
+from learning.markov.undiscounted import NoValuesError
+from learning.notation import write_number
+
+
+def run(arguments: argparse.Namespace) -> None:
+    options = {name: getattr(arguments, name) for name in ("policy", "alpha", "start", "seed")}
+    learner = Learner(show.model_from(arguments), arguments.method, **options)
+    with progress("Learning", arguments.steps) as report:
+        learner.advance(arguments.steps, on_progress=report)
+    show.print_notes(learner.notes)
+    if arguments.plot:
+        save_plots(arguments.plot, [_plot(learner)])
+    if arguments.json:
+        print_json(_as_json(learner))
+    elif arguments.csv:
+        if arguments.seed is None:
+            print_note(f"the seed is {learner.seed}")
+        columns = {"value": learner.values, "exact": learner.exact.values}
+        show.print_values_csv(learner.model, columns, learner.policy)
+    else:
+        _print_learner(learner, arguments.start)
+
+
+def _as_json(learner: Learner) -> dict[str, object]:
+    return show.described(learner.model, learner.behaviour) | {
+        "method": learner.method,
+        "steps": learner.steps,
+        "episodes": learner.episodes,
+        "seed": learner.seed,
+        "states": list(learner.model.states),
+        "values": learner.values,
+        "policy": learner.policy,
+        "exact_values": learner.exact.values,
+        "error": learner.error,
+        "errors": learner.errors,
+    }
+
+
+def _print_learner(learner: Learner, start: str | None) -> None:
+    model, values, exact = learner.model, learner.values, learner.exact
+    origin = "random starts" if start is None else model.states[model.states.index_of(start)]
+    print(show.title(model))
+    print(
+        f"{METHODS[learner.method]}: {show.counted(learner.steps, 'step')} from {origin}"
+        f"{show.under(model, learner.behaviour)}, seed {learner.seed}"
+    )
+    aim = show.under(model, None if learner.seeks_best else learner.behaviour)
+    print(f"Values {show.over(None)}{aim}\n")
+    columns = {"learned": values, "exact": exact.values}
+    policies = {}
+    if learner.policy and exact.policy:
+        policies = {"learned action": learner.policy, "best action": exact.policy}
+    show.print_values(model, columns, policies, 4)
+    show.print_value_grid(model, "The learned values on the map", values)
+    show.print_policy_grid(model, "The learned actions", learner.policy)
+    summary = f"\nThe largest error is {write_number(learner.error, figures=3)}"
+    if (spread := float(np.ptp(exact.values))) > 2 * exact.error_bound:
+        summary += f", {write_number(100 * learner.error / spread, figures=2)}% of max V − min V"
+    print(f"{summary}.")
+    if policies:
+        print(_verdict(learner))
+
+
+def _verdict(learner: Learner) -> str:
+    try:
+        loss = learner.exact.values - learner.policy_values()
+    except NoValuesError:
+        return "The learned policy can loop for ever, so it has no values."
+    if loss.max() <= 2 * learner.exact.error_bound + 1e-8:
+        return "The learned policy is a best one."
+    worst, most = learner.model.states[int(loss.argmax())], write_number(loss.max(), figures=3)
+    return f"Following the learned policy loses up to {most}, in {worst}."
+
+
+def _plot(learner: Learner) -> Plot:
+    steps, errors = np.array([*learner.errors[1:], (learner.steps, learner.error)]).T
+    curve = Curve(METHODS[learner.method], steps, errors)
+    caption = f"Learning {learner.model.name}, γ = {learner.model.gamma:g}"
+    return Plot(caption, "steps", "largest error", [curve], learner.steps > 0, bool(errors.all()))

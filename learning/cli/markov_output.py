@@ -1,0 +1,146 @@
+"""What the markov commands share: loading MODEL, and printing its values and actions."""
+
+import argparse
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from learning.cli.output import TABLE_ROWS, print_csv, print_note, print_table
+from learning.cli.plots import check_plot
+from learning.markov.layouts import Grid
+from learning.markov.loading import load_model
+from learning.markov.model import Floats, Model
+from learning.markov.policies import Policy
+from learning.notation import write_number
+
+LARGEST_GRID = 20
+_ARROWS = {(-1, 0): "↑", (0, 1): "→", (1, 0): "↓", (0, -1): "←"}
+
+
+def model_from(arguments: argparse.Namespace) -> Model:
+    """The model asked for. A `--plot` that would fail is refused first, before any work."""
+    check_plot(getattr(arguments, "plot", None))
+    model = load_model(
+        arguments.model,
+        gamma=arguments.gamma,
+        rewards=arguments.rewards,
+        transpose=arguments.transpose,
+    )
+    print_notes(model.notes)
+    return model
+
+
+def print_notes(notes: Sequence[str]) -> None:
+    for note in notes:
+        print_note(note)
+
+
+def asks_for_best(model: Model, policy: str | None) -> bool:
+    return policy not in model.actions and (policy or "").strip().casefold() == "optimal"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def title(model: Model) -> str:
+    size = counted(len(model.states), "state")
+    if model.has_actions:
+        size += f" and {counted(len(model.actions), 'action')}"
+    return f"{model.name}: a {model.kind} with {size}, γ = {write_number(model.gamma, figures=15)}"
+
+
+def under(model: Model, policy: Policy | None) -> str:
+    """Whose values these are, as the end of a phrase. A `policy` of None is the best one."""
+    if not model.has_actions:
+        return ""
+    if policy is None:
+        return " under the best policy"
+    if policy.name.startswith("always "):
+        return f' under the policy "{policy.name}"'
+    return f" under the {'given' if policy.name == 'custom' else policy.name} policy"
+
+
+def over(horizon: int | None) -> str:
+    return "over an infinite horizon" if horizon is None else f"over {counted(horizon, 'step')}"
+
+
+def described(model: Model, policy: Policy | None) -> dict[str, object]:
+    """The JSON fields that every command gives."""
+    followed = policy.name if policy and model.has_actions else None
+    return {"model": model.name, "gamma": model.gamma, "policy_followed": followed}
+
+
+def decimals_for(values: ArrayLike, most: int = 6) -> int:
+    """The fewest decimals that show these values as well as `most` would."""
+    numbers = np.asarray(values, dtype=np.float64).ravel()
+    numbers = numbers[abs(numbers) < 1e7]
+    full = numbers.round(most)
+    return next((d for d in range(most) if np.array_equal(numbers.round(d), full)), most)
+
+
+def print_grid(model: Model, caption: str, cells: Sequence[str]) -> None:
+    """One text for each state, as on the model's map."""
+    grid = model.layout
+    assert isinstance(grid, Grid)
+    width, text_at = max(map(len, cells)), dict(zip(grid.cells, cells, strict=True))
+    print(f"\n{caption}")
+    for first in range(0, grid.rows * grid.columns, grid.columns):
+        row = (text_at.get(cell, "#") for cell in range(first, first + grid.columns))
+        print("  " + "  ".join(text.rjust(width) for text in row))
+
+
+def is_grid(model: Model) -> bool:
+    grid = model.layout
+    return isinstance(grid, Grid) and max(grid.rows, grid.columns) <= LARGEST_GRID
+
+
+def print_value_grid(model: Model, caption: str, values: ArrayLike) -> None:
+    if is_grid(model):
+        decimals = decimals_for(values, 3)
+        print_grid(model, caption, [write_number(value, decimals) for value in np.ravel(values)])
+
+
+def print_policy_grid(model: Model, caption: str, policy: Sequence[Sequence[str]] | None) -> None:
+    grid = model.layout
+    if policy and is_grid(model) and isinstance(grid, Grid) and grid.directions:
+        sign = {
+            name: _ARROWS.get(direction, f"[{name}]")
+            for name, direction in zip(model.actions, grid.directions, strict=True)
+        }
+        print_grid(model, caption, ["".join(map(sign.__getitem__, best)) or "·" for best in policy])
+
+
+def print_values(
+    model: Model,
+    columns: Mapping[str, Floats],
+    policies: Mapping[str, Sequence[Sequence[str]]],
+    most_decimals: int = 6,
+) -> None:
+    """A row for each state: its numbers (NaN for none), then the actions of each policy."""
+    numbers = np.column_stack([column[: TABLE_ROWS + 1] for column in columns.values()])
+    decimals = decimals_for(numbers, most_decimals)
+    rows = (
+        [
+            model.states[state],
+            *("" if np.isnan(number) else write_number(number, decimals) for number in row),
+            *(", ".join(policy[state]) or "(terminal)" for policy in policies.values()),
+        ]
+        for state, row in enumerate(numbers)
+    )
+    print_table(
+        ["state", *columns, *policies], rows, "l" + "r" * len(columns) + "l" * len(policies)
+    )
+
+
+def print_values_csv(
+    model: Model, columns: Mapping[str, Floats], policy: Sequence[Sequence[str]] | None
+) -> None:
+    cells: list[Iterable[object]] = [
+        model.states,
+        *(column.tolist() for column in columns.values()),
+    ]
+    if policy:
+        cells.append(map("|".join, policy))
+    print_csv(["state", *columns, *["policy"] * bool(policy)], zip(*cells, strict=True))

@@ -1,0 +1,84 @@
+"""`valuelab solve`."""
+
+import argparse
+from contextlib import suppress
+
+import numpy as np
+
+from learning.cli import markov_output as show
+from learning.cli.output import print_json, print_note
+from learning.cli.plots import Curve, Plot, save_plots
+from learning.markov.model import Floats, Model
+from learning.markov.policies import Policy, make_policy
+from learning.markov.solving import Solution, solve
+from learning.markov.undiscounted import NoValuesError
+from learning.notation import write_number
+
+MOST_Q_COLUMNS = 6
+
+
+def run(arguments: argparse.Namespace) -> None:
+    model = show.model_from(arguments)
+    optimise = arguments.policy is None or show.asks_for_best(model, arguments.policy)
+    policy = None if optimise else make_policy(model, arguments.policy)
+
+    def solved() -> Solution:
+        options = {name: getattr(arguments, name) for name in ("horizon", "method", "tolerance")}
+        return solve(model, policy=policy, **options)
+
+    if arguments.sweeps is not None:
+        from learning.cli.sweeps import show_sweeps
+
+        show_sweeps(arguments, model, policy, solved)
+        return
+    solution = solved()
+    if solution.error_bound > arguments.tolerance:
+        print_note(
+            f"rounding keeps the error bound at {solution.error_bound:.2g}, over the tolerance"
+        )
+    caption = f"Values {show.over(solution.horizon)}{show.under(model, policy)}"
+    if arguments.plot:
+        curve = Curve("V", np.arange(1, len(model.states) + 1), solution.values)
+        save_plots(arguments.plot, [Plot(caption, "state, in order", "value", [curve])])
+    if arguments.json:
+        print_json(_as_json(model, policy, solution))
+    elif arguments.csv:
+        show.print_values_csv(model, {"value": solution.values}, solution.policy)
+    else:
+        print(f"{show.title(model)}\n{caption}\n")
+        _print_solution(model, policy, solution)
+
+
+def _as_json(model: Model, policy: Policy | None, solution: Solution) -> dict[str, object]:
+    return show.described(model, policy) | {
+        "horizon": solution.horizon,
+        "method": solution.method,
+        "iterations": solution.iterations,
+        "states": list(model.states),
+        "values": solution.values,
+        "policy": solution.policy,
+        "error_bound": solution.error_bound,
+    }
+
+
+def _print_solution(model: Model, policy: Policy | None, solution: Solution) -> None:
+    columns: dict[str, Floats] = {"V": solution.values}
+    if policy and model.has_actions:
+        with suppress(NoValuesError):
+            columns["best V"] = solve(model, horizon=solution.horizon).values
+    elif solution.policy and len(model.actions) <= MOST_Q_COLUMNS:
+        columns |= {f"Q({name})": Q for name, Q in zip(model.actions, solution.q.T, strict=True)}
+    best = "best first action" if solution.horizon else "best action"
+    show.print_values(model, columns, {best: solution.policy} if solution.policy else {})
+    show.print_value_grid(model, "V on the map", solution.values)
+    show.print_policy_grid(model, f"The {best}s", solution.policy)
+    bound = write_number(solution.error_bound, figures=2)
+    print(f"\n{_how(solution)}. No value is off by more than {bound}.")
+
+
+def _how(solution: Solution) -> str:
+    if solution.method == "direct":
+        return "Solved directly, as V = (I − γP)⁻¹R"
+    work = "sweep" if solution.method == "value-iteration" else "round"
+    method = solution.method.replace("-", " ")
+    return f"Solved by {method} in {show.counted(solution.iterations, work)}"

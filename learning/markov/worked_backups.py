@@ -1,0 +1,200 @@
+"""One state's Bellman backup, written out with each P and V."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from learning.markov.backup import greedy, q_values, sweep
+from learning.markov.model import Floats, Model
+from learning.markov.policies import Policy, PolicyLike, make_policy
+from learning.markov.worked_episodes import FIRST_DISCOUNTED, GAMMA_FORGOTTEN, NEXT_REWARD
+from learning.notation import (
+    SHOWN_TERMS,
+    Expression,
+    Slip,
+    Working,
+    elided,
+    largest,
+    plus,
+    subscript,
+    times,
+)
+
+THIS_SWEEP = "That uses values from this sweep: every backup in a sweep reads the last sweep's."
+_IN_PLACE_WORK = 200_000
+
+
+class Term(NamedTuple):
+    """One arrow out of the state, and what flows back along it."""
+
+    next_state: int
+    probability: float
+    reward: float
+    """Paid for this transition, on top of the state's reward."""
+    ends: bool
+    value: float
+    """V(next state), or 0 if the episode ends."""
+    flow: float
+    """γ × probability × value."""
+
+
+@dataclass(frozen=True)
+class ActionValue:
+    action: int
+    reward: float
+    """R(s, a)."""
+    terms: tuple[Term, ...]
+    working: Working
+    """Its result is Q(s, a)."""
+    weight: float
+    """π(a | s); or under the max, an even share among the best actions."""
+
+
+@dataclass(frozen=True)
+class Backup:
+    state: int
+    old: float
+    options: tuple[ActionValue, ...]
+    working: Working
+    """Its result is the new V(s). With one option, this is that option's own arithmetic."""
+
+    @property
+    def workings(self) -> list[Working]:
+        """What to write, in order: Q for each action, if there are several, then V."""
+        several = len(self.options) > 1
+        return [*(option.working for option in self.options if several), self.working]
+
+
+def worked_backup(
+    model: Model,
+    values: ArrayLike,
+    state: str | int,
+    policy: PolicyLike | None = None,
+    sweep_number: int | None = None,
+) -> Backup:
+    """The backup of `state` from `values`: the max over actions, or the mean under `policy`.
+
+    With `sweep_number` k, `values` is labelled Vₖ₋₁ and the result Vₖ.
+    """
+    state = model.states.index_of(state)
+    policy = None if policy is None else make_policy(model, policy)
+    new, Q = sweep(model, values, policy), q_values(model, values)
+    V, choices = np.asarray(values, dtype=np.float64), model.choices_of(state)
+    weights = (greedy(model, V) if policy is None else policy.probability)[choices]
+    now, before = (subscript(sweep_number - lag) if sweep_number else "" for lag in (0, 1))
+    too_new = _values_of_this_sweep(model, V, new, state, policy) if sweep_number else []
+    subject, options = f"V{now}({model.states[state]})", []
+    for choice, weight in zip(choices, weights / weights.sum(), strict=True):
+        action, terms = int(model.dynamics.action[choice]), _terms(model, choice, V)
+        given = model.states[state]
+        if model.has_actions and action >= 0:
+            given += f", {model.actions[action]}"
+        working = Working(
+            f"Q{now}({given})" if len(choices) > 1 else subject,
+            _formula(model, given, terms, f"V{before}"),
+            plus(_reward(model, state, terms), *_future(model.gamma, terms)),
+            float(Q[choice]),
+            _slips(model, state, terms, [_terms(model, choice, other) for other in too_new]),
+        )
+        reward = float(model.dynamics.expected_reward[choice])
+        options.append(ActionValue(action, reward, terms, working, float(weight)))
+    if len(options) > 1:
+        working = _over_actions(model, state, options, policy, now, float(new[state]))
+    return Backup(state, float(V[state]), tuple(options), working)
+
+
+def _terms(model: Model, choice: int, V: Floats) -> tuple[Term, ...]:
+    dynamics, outcomes = model.dynamics, model.outcomes_of(choice)
+    at = slice(outcomes.start, outcomes.stop)
+    to, probability, ends = dynamics.next_state[at], dynamics.probability[at], dynamics.ends[at]
+    value = np.where(ends, 0.0, V[to])
+    columns = to, probability, dynamics.reward[at], ends, value, model.gamma * probability * value
+    return tuple(map(Term._make, zip(*(column.tolist() for column in columns), strict=True)))
+
+
+def _formula(model: Model, given: str, terms: Sequence[Term], V: str) -> str:
+    names = [model.states[term.next_state] for term in terms if not term.ends]
+    future = " + ".join(elided([f"P({name} | {given}) {V}({name})" for name in names]))
+    return f"R({given}) + γ[{future}]" if names else f"R({given})"
+
+
+def _reward(model: Model, state: int, terms: Sequence[Term]) -> Expression:
+    """R(s, a): one number, unless the outcomes pay differently."""
+    own = float(model.state_reward[state])
+    if len({term.reward for term in terms}) == 1:
+        return own + terms[0].reward
+    paid = [times(term.probability, term.reward) for term in terms if term.reward]
+    return plus(own, *paid) if own else plus(*paid)
+
+
+def _future(gamma: float | None, terms: Sequence[Term]) -> list[Expression]:
+    """γ Σ PV as a list of one term, or of none if the episode is sure to end."""
+    onward = [times(term.probability, term.value) for term in terms if not term.ends]
+    if not onward:
+        return []
+    return [plus(*onward) if gamma is None else times(gamma, plus(*onward))]
+
+
+def _slips(
+    model: Model, state: int, terms: Sequence[Term], too_new: Sequence[Sequence[Term]]
+) -> tuple[Slip, ...]:
+    gamma, reward = model.gamma, _reward(model, state, terms)
+    undiscounted = plus(reward, *_future(None, terms))
+    on_arrival = (
+        times(term.probability, term.reward + float(model.state_reward[term.next_state]))
+        for term in terms
+    )
+    return (
+        Slip(undiscounted, GAMMA_FORGOTTEN),
+        Slip(times(gamma, undiscounted), FIRST_DISCOUNTED),
+        Slip(plus(*on_arrival, *_future(gamma, terms)), NEXT_REWARD),
+        *(Slip(plus(reward, *_future(gamma, other)), THIS_SWEEP) for other in too_new),
+    )
+
+
+def _values_of_this_sweep(
+    model: Model, V: Floats, new: Floats, state: int, policy: Policy | None
+) -> list[Floats]:
+    """What a reader may use in place of V: the new values, those so far, or V overwritten."""
+    mistaken = [new, np.concatenate((new[:state], V[state:]))]
+    if state * len(model.dynamics.next_state) <= _IN_PLACE_WORK:
+        overwritten = V.copy()
+        for earlier in range(state):
+            overwritten[earlier] = sweep(model, overwritten, policy)[earlier]
+        mistaken.append(overwritten)
+    return mistaken
+
+
+def _over_actions(
+    model: Model,
+    state: int,
+    options: Sequence[ActionValue],
+    policy: Policy | None,
+    now: str,
+    result: float,
+) -> Working:
+    name = model.states[state]
+    if len(options) > SHOWN_TERMS:  # so that those which count are not the ones elided
+        options = sorted(options, key=lambda option: (-option.weight, -option.working.result))
+
+    def mean(Q: Sequence[Expression]) -> Expression:
+        return plus(*(times(option.weight, q) for option, q in zip(options, Q, strict=True)))
+
+    def combined(Q: Sequence[Expression]) -> Expression:
+        return largest(*Q) if policy is None else mean(Q)
+
+    Q = [option.working.result for option in options]
+    slips = [
+        Slip(combined([slip.expression for slip in alike]), alike[0].sentence)
+        for alike in zip(*(option.working.slips for option in options), strict=True)
+    ]
+    if policy is None:
+        formula = f"maxₐ Q{now}({name}, a)"
+        slips.append(Slip(sum(Q) / len(Q), "That is the mean of the actions: take the best one."))
+    else:
+        formula = f"Σₐ π(a | {name}) Q{now}({name}, a)"
+        slips.append(Slip(largest(*Q), "That is the best action's Q: weigh each by the policy."))
+    return Working(f"V{now}({name})", formula, combined(Q), result, tuple(slips))
