@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint64
+from numpy import uint32, uint64
 from numpy.typing import ArrayLike
 
 from learning.compiled import compiled, inlined
@@ -28,23 +28,27 @@ OUTCOMES_PER_THREAD = 150_000
 @inlined
 def _q(dynamics: Dynamics, gamma: float, V: Floats, choice: uint64) -> float:
     """Q(s, a) = R(s, a) + γ Σ P(s′ | s, a) V(s′)."""
+    outcome = uint32(dynamics.first_outcome[choice])
+    last = uint32(dynamics.first_outcome[choice + uint64(1)] - 1)
     future = 0.0
-    for outcome in _members(dynamics.first_outcome, choice):
-        future += dynamics.onward[outcome] * V[np.uint32(dynamics.next_state[outcome])]
+    while outcome <= last:  # a range would be unrolled, which costs more than a few outcomes do
+        future += dynamics.onward[outcome] * V[uint32(dynamics.next_state[outcome])]
+        outcome = uint32(outcome + 1)
     q: float = dynamics.expected_reward[choice] + gamma * future
     return q
 
 
 @inlined
-def _members(first: Indices, group: uint64) -> range:
-    return range(uint64(first[group]), uint64(first[group + uint64(1)]))
+def _choices(dynamics: Dynamics, state: uint64) -> range:
+    first = dynamics.first_choice
+    return range(uint64(first[state]), uint64(first[state + uint64(1)]))
 
 
 @compiled
 def _sweep(dynamics: Dynamics, gamma: float, V: Floats, new: Floats, low: int, high: int) -> None:
     for state in range(uint64(low), uint64(high)):
         best = -np.inf
-        for choice in _members(dynamics.first_choice, uint64(state)):
+        for choice in _choices(dynamics, uint64(state)):
             best = max(best, _q(dynamics, gamma, V, uint64(choice)))
         new[state] = best
 
@@ -69,7 +73,7 @@ def _greedy_sweep(
     for state in range(uint64(low), uint64(high)):
         held = choices[state]
         best, best_choice, held_q = -np.inf, held, 0.0
-        for choice in _members(dynamics.first_choice, uint64(state)):
+        for choice in _choices(dynamics, uint64(state)):
             q = _q(dynamics, gamma, V, uint64(choice))
             held_q = q if np.int32(choice) == held else held_q
             best_choice = np.int32(choice) if q > best else best_choice

@@ -33,6 +33,11 @@ class Bracket(NamedTuple):
         """That of the swept values plus `shift`."""
         return max(self.high - self.shift, self.shift - self.low) + self.rounding
 
+    @property
+    def is_mostly_rounding(self) -> bool:
+        """Whether more work could at best halve the bound."""
+        return self.error_bound <= 2 * self.rounding
+
 
 def bracket(model: Model, values: Floats, swept: Floats) -> Bracket:
     """MacQueen's bounds: each later sweep's changes lie within γ times the range of this one's."""

@@ -1,6 +1,7 @@
 """Making a `Model` from a flat table of outcomes. Every model is checked here, once."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -98,20 +99,15 @@ def checked_names(kind: str, names: Sequence[str] | int, limit: int) -> Names:
 
 def as_floats(what: str, numbers: object) -> Floats:
     """`numbers` as an array of floats, which may be the caller's own array."""
-    try:
-        return np.asarray(numbers).astype(np.float64, casting=_casting(numbers), copy=False)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{what} must be real numbers, in rows of equal length") from None
-
-
-def _casting(numbers: object) -> Any:
-    """Fractions may become floats, but complex numbers may not."""
-    return "same_kind" if np.iscomplexobj(np.asarray(numbers)) else "unsafe"
+    with suppress(TypeError, ValueError, OverflowError):
+        if not np.iscomplexobj(array := np.asarray(numbers)):
+            return array.astype(np.float64, copy=False)
+    raise InputError(f"{what} must be real numbers, in rows of equal length")
 
 
 def _checked_table(outcomes: Outcomes, states: Names, actions: Names) -> Outcomes:
     checked_count("the number of transitions", max(map(np.size, outcomes)), 0, MAX_OUTCOMES)
-    columns = (
+    columns: tuple[NDArray[Any], ...] = (
         _indices(outcomes.state, states),
         _indices(outcomes.action, actions),
         _indices(outcomes.next_state, states),

@@ -1,4 +1,4 @@
-"""The linear equations V = R + γPV of one deterministic policy, and compiled passes over them."""
+"""The linear equations V = R + γPV of one deterministic policy, and their elimination."""
 
 from typing import NamedTuple
 
@@ -60,18 +60,6 @@ def _gather(
             reward[state], leak[state] = repeats * reward[state], repeats * lost
             for term in range(uint64(first[state]), uint64(terms)):
                 weight[term] *= repeats
-
-
-@compiled
-def substitute(equations: Equations, V: Floats, new: Floats, backward: bool) -> None:
-    """Puts V into the right-hand sides. If `new` is V, each state uses the latest values."""
-    first, next_state, weight, reward, _ = equations
-    for place in range(len(V)):
-        state = uint64(len(V) - 1 - place if backward else place)
-        total = reward[state]
-        for term in range(uint64(first[state]), uint64(first[state + uint64(1)])):
-            total += weight[term] * V[np.uint32(next_state[term])]
-        new[state] = total
 
 
 def eliminate(equations: Equations, reach: int) -> Floats:

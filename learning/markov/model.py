@@ -6,6 +6,7 @@ choice can lead to: a next state with its probability and reward, and whether th
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -191,7 +192,7 @@ class Model:
             (self.gamma, self.layout) == (other.gamma, other.layout)
             and (self.states, self.actions) == (other.states, other.actions)
             and np.array_equal(self.start, other.start)
-            and all(map(np.array_equal, self.dynamics, other.dynamics))
+            and all(starmap(np.array_equal, zip(self.dynamics, other.dynamics, strict=True)))
         )
 
     def __repr__(self) -> str:

@@ -1,58 +1,72 @@
 """Modified policy iteration, for large models at γ < 1: each policy is evaluated only roughly.
 
-However the values were reached, one plain backup and its `bracket` say how good they are.
+Where states mix quickly, errors soon become equal everywhere, and a `bracket` removes an equal
+error at no cost: a few plain sweeps of each policy are enough. Elsewhere news travels from
+neighbour to neighbour, and sweeps in place carry it. However the values were reached, one plain
+backup says how good they are.
 """
 
 import numpy as np
 
 from learning.markov.backup import greedy_sweep
 from learning.markov.bounds import Answer, bracket
-from learning.markov.equations import equations_of, substitute
+from learning.markov.equations import eliminate, equations_of
 from learning.markov.in_place import sweep_both_ways
-from learning.markov.linear import is_local, refine
-from learning.markov.model import Model
-from learning.markov.policy_iteration import first_choices
+from learning.markov.linear import is_line, is_local
+from learning.markov.model import Floats, Indices, Model
+from learning.markov.policy_iteration import first_choices, policy_iteration
 from learning.markov.stopping import Stop, check
+from learning.markov.substitution import refine, substitute
 
-PATIENCE = 30
-"""Rounds without a better bound, after which only steps that surely converge are taken."""
-K = dict(cut=0.1, steps=20, frac=0.02, passes=2)
+PATIENCE = 1_000
+"""Rough evaluation may not converge: exact evaluation takes over after so many idle rounds."""
+LOOSEST_CUT = 0.1
+"""Every evaluation shrinks the residual by this much, and by more as the policy settles."""
 
 
 def modified_policy_iteration(model: Model, tolerance: float, stop: Stop | None) -> Answer:
     V, choices = np.zeros(len(model.states)), first_choices(model)
-    mixes, started = not is_local(model), False
-    least, idle, count = np.inf, 0, 0
-    while True:
+    mixes, rising = not is_local(model), False
+    rounds, least, idle = 0, np.inf, 0
+    while idle < PATIENCE:
         check(stop)
-        held = choices
-        swept, choices = greedy_sweep(model, V, held)
-        found, count = bracket(model, V, swept), count + 1
-        least, idle = (found.error_bound, 0) if found.error_bound < least else (least, idle + 1)
-        if found.error_bound <= tolerance or (idle and found.error_bound < 3 * found.rounding):
-            return Answer(swept + found.shift, choices, found.error_bound, count)
-        changed = np.count_nonzero(choices != held) / len(V)
+        swept, improved = greedy_sweep(model, V, choices)
+        found, rounds = bracket(model, V, swept), rounds + 1
+        least, idle = (found.error_bound, 0) if found.error_bound < least / 2 else (least, idle + 1)
+        if found.error_bound <= tolerance or (idle and found.is_mostly_rounding):
+            return Answer(swept + found.shift, improved, found.error_bound, rounds)
+        unsettled = float(np.count_nonzero(improved != choices)) / len(V)
+        needed = tolerance / found.error_bound / 2
+        V, choices = swept, improved
         if mixes:
-            goal = max(tolerance / 2, found.error_bound * min(0.1, changed**2))
-            V, mixes = _sweep_policy(model, choices, swept, goal, stop)
+            goal = found.error_bound * max(needed, min(LOOSEST_CUT, unsettled**2))
+            mixes = _evaluate_by_mixing(model, choices, V, goal, stop)
             continue
-        V = swept if started else swept + found.low
-        started = True
-        for _ in range(K["passes"]):
-            sweep_both_ways(model, V, choices)
-        refine(equations_of(model, choices), V, K["cut"], K["steps"], stop)
+        if not rising:  # From below, a max prefers the neighbour that has had the news.
+            V, rising = V + found.low, True
+        sweep_both_ways(model, V, choices)
+        equations = equations_of(model, choices)
+        if is_line(model):
+            V = eliminate(equations, model.extent.reach)
+        else:
+            refine(equations, V, max(needed, min(LOOSEST_CUT, 100 * unsettled)), stop)
+    return policy_iteration(model, choices, look_ahead=True, stop=stop)
 
 
-def _sweep_policy(model, choices, V, goal, stop):
+def _evaluate_by_mixing(
+    model: Model, choices: Indices, V: Floats, goal: float, stop: Stop | None
+) -> bool:
+    """Sweeps V under the policy until its bound meets `goal`. False if that proves slow."""
     equations = equations_of(model, choices, solve_loops=False)
-    new, bounds = np.empty(len(V)), []
-    while True:
+    between = np.empty(len(V))
+    bounds: list[float] = []
+    while len(bounds) < 4 or bounds[-1] < bounds[-4] / 3:
         check(stop)
-        substitute(equations, V, new, False)
-        substitute(equations, new, V, False)
-        found = bracket(model, new, V)
+        substitute(equations, V, between, False)
+        substitute(equations, between, V, False)
+        found = bracket(model, between, V)
+        if found.error_bound <= goal or found.is_mostly_rounding:
+            V += found.shift
+            return True
         bounds.append(found.error_bound)
-        if found.error_bound <= max(goal, 2 * found.rounding):
-            return V + found.shift, True
-        if len(bounds) > 3 and bounds[-1] > bounds[-4] / 3:
-            return V, False
+    return False

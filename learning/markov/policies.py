@@ -152,14 +152,14 @@ def _from_entries(model: Model, entries: Any) -> Policy:
     elif numeric and entries.shape[1:] == (len(model.actions),):
         probability[acts] = entries[entry_of[state[acts]], action[acts]]
     else:
-        for at in acting:
+        for at in acting.tolist():
             choices = model.choices_of(at)
             weights = _weights(model, at, entries[entry_of[at]])
             probability[choices] = [weights.get(action[choice], 0) for choice in choices]
     return Policy(_normalised(model, probability))
 
 
-def _weights(model: Model, state: Any, entry: Any) -> dict[int, float]:
+def _weights(model: Model, state: int, entry: Any) -> dict[int, float]:
     """One state's entry, as a probability for each action that it names."""
     if isinstance(entry, str) and model.actions.find(entry) is None:
         entry = _parsed_entry(entry.strip())

@@ -1,5 +1,6 @@
 """Policy iteration for γ < 1: evaluate a policy exactly, improve it, and repeat."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -33,7 +34,7 @@ def rounds(model: Model, choices: Indices, improve: Improve, stop: Stop | None) 
     while True:
         seen.add(hash(choices.tobytes()))
         values = policy_values(model, choices, stop)
-        improved = improve(choices, values) if model.has_actions else choices
+        improved = improve(choices, values)
         if hash(improved.tobytes()) in seen:
             yield Round(choices, values, choices)
             return
@@ -43,7 +44,7 @@ def rounds(model: Model, choices: Indices, improve: Improve, stop: Stop | None) 
 
 def last_round(all_rounds: Iterator[Round]) -> tuple[Round, int]:
     """The last round and the number of rounds, keeping no others in memory."""
-    count, last = max(enumerate(all_rounds, 1), key=lambda numbered: numbered[0])
+    [(count, last)] = deque(enumerate(all_rounds, 1), maxlen=1)
     return last, count
 
 
@@ -66,12 +67,12 @@ def first_choices(model: Model, allowed: Flags | None = None) -> Indices:
     if allowed is None:
         return firsts.copy()
     listed = np.flatnonzero(allowed).astype(np.int32)
-    return listed[np.append(0, np.cumsum(allowed))[firsts]]
+    return listed.take(np.append(0, np.cumsum(allowed))[firsts])
 
 
-def policy_iteration(model: Model, look_ahead: bool, stop: Stop | None) -> Answer:
+def policy_iteration(model: Model, start: Indices, look_ahead: bool, stop: Stop | None) -> Answer:
     improve = improvement(model, look_ahead)
-    last, count = last_round(rounds(model, first_choices(model), improve, stop))
+    last, count = last_round(rounds(model, start, improve, stop))
     swept, choices = greedy_sweep(model, last.values, last.choices)
     found = bracket(model, last.values, swept)
     # The values are already exact: a shift would only spread their rounding.

@@ -28,6 +28,8 @@ from learning.markov.value_iteration import MAX_SWEEPS, finite_horizon, value_it
 Method = Literal["auto", "direct", "value-iteration", "policy-iteration"]
 METHODS: tuple[str, ...] = get_args(Method)
 DEFAULT_TOLERANCE = 1e-8
+ALWAYS_EXACT = 500
+"""Up to this many states, `auto` solves exactly wherever elimination is cheap."""
 EXACT_TIE = 1e-11
 """After an exact evaluation, Q values further apart than this share of V are never a tie."""
 
@@ -127,9 +129,9 @@ def _infinite_horizon(
         return Undiscounted(model, look_ahead, stop).solve(), exact
     if method == "value-iteration":
         return value_iteration(model, tolerance, stop), method
-    if method == "auto" and not is_narrow(model):
+    if method == "auto" and (len(model.states) > ALWAYS_EXACT or not is_narrow(model)):
         return modified_policy_iteration(model, tolerance, stop), "modified-policy-iteration"
-    return policy_iteration(model, look_ahead, stop), exact
+    return policy_iteration(model, first_choices(model), look_ahead, stop), exact
 
 
 def policy_iteration_rounds(

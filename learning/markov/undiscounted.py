@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 
 from learning.errors import InputError
-from learning.markov.backup import REST, greedy, greedy_sweep, q_values, rounding
+from learning.markov.backup import REST, greedy_sweep, q_values, rounding
 from learning.markov.bounds import Answer
 from learning.markov.endings import NONE, Arrows
 from learning.markov.in_place import sweep_both_ways
@@ -122,8 +122,10 @@ class Undiscounted:
 
     def _refuse_tied_loop(self, values: Floats, error_bound: float, among: Flags) -> None:
         """Raises if best choices can go round for ever among these states, none of which rests."""
-        tied = greedy(self._model, values, 2 * error_bound) & ~self._arrows.can_end
-        loop = self._arrows.staying(tied & among[self._model.state_of_choices()])
+        model, state = self._model, self._model.state_of_choices()
+        width = 2 * (error_bound + rounding(model, values))
+        tied = q_values(model, values) >= values[state] - width
+        loop = self._arrows.staying(tied & among[state] & ~self._arrows.can_end)
         if (loop != NONE).any():
             raise self._no_values("swing", loop[loop != NONE])
 
