@@ -29,6 +29,7 @@ class Control:
     blur: Action | None = None
     group: str = ""  # a group is one stop of Tab, and the arrow keys move within it
     tab_stop: bool = True
+    tabs_within: bool = False  # its `keys` are asked about Tab too, as a spreadsheet needs
     quiet: bool = False  # the screen explains it in place, so its tip does not float
     tip_beside: bool = False  # for a list, whose next row a tip below would cover
     radius: float = 7
@@ -118,10 +119,11 @@ class Controls:
             control.typed(text)
 
     def key(self, name: str) -> None:
-        if name in ("tab", "shift+tab"):
-            self._tab(-1 if name == "shift+tab" else 1)
-            return
         control = self.all.get(self.focused)
+        if name in ("tab", "shift+tab"):
+            if not (control and control.tabs_within and self._takes(control, name)):
+                self._tab(-1 if name == "shift+tab" else 1)
+            return
         if control and (self.by_keyboard or control.typed) and self._takes(control, name):
             return
         for shortcut in reversed(self.shortcuts):

@@ -30,7 +30,7 @@ def text_field(
 ) -> None:
     """Shows `text`. What the user types goes to `enter` at Enter or on leaving; Escape drops it."""
     theme, inside = ui.theme, box.inset(min(8, box.w / 12), 0)
-    editor = _Editor(ui, key, text, enter, inside, style)
+    editor = LineEditor(ui, key, text, enter, inside, style)
     control = Control(key, box, tip, keys=editor.key, typed=editor.type, blur=editor.finish)
     control.group, control.drag = group, editor.click
     pointed = ui.offer(control)
@@ -48,7 +48,7 @@ def text_field(
         ui.text(hint, inside, BODY, theme.muted, align)
 
 
-class _Editor:
+class LineEditor:
     def __init__(
         self,
         ui: Ui,
