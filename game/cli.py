@@ -25,5 +25,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         command.add_argument("--agent", help="a file, or the name of an agent in the list")
         command.add_argument("--model", help="a built-in name, a file or gym:ID")
     record.add_argument("--out", type=Path, required=True, metavar="FILE.gif")
+    record.add_argument("--theme", choices=("dark", "light"), default="dark")
     add_seed(record)
     return run(parser, argv)

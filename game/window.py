@@ -4,7 +4,6 @@ import argparse
 import os
 import signal
 import sys
-from dataclasses import replace
 
 import pygame
 
@@ -47,7 +46,7 @@ def open_window(arguments: argparse.Namespace) -> None:
 
 
 def _run(window: pygame.Window, app: App, tab: str, request: Request) -> None:
-    clock, applied = pygame.Clock(), replace(app.settings)
+    clock, fullscreen = pygame.Clock(), app.settings.fullscreen
     app.go_to(tab, request)
     while app.running:
         events = pygame.event.get()
@@ -59,10 +58,10 @@ def _run(window: pygame.Window, app: App, tab: str, request: Request) -> None:
         if app.needs_frame:
             app.draw()
             window.flip()
-        if app.settings.fullscreen != applied.fullscreen:
-            _set_fullscreen(window, app.settings.fullscreen)
-            applied = replace(app.settings)
-        elif not app.settings.fullscreen and any(e.type == pygame.WINDOWRESIZED for e in events):
+        if app.settings.fullscreen != fullscreen:
+            fullscreen = app.settings.fullscreen
+            _set_fullscreen(window, fullscreen)
+        elif not fullscreen and any(e.type == pygame.WINDOWRESIZED for e in events):
             app.settings.width, app.settings.height = window.size
         clock.tick(FRAMES_A_SECOND)
 

@@ -19,6 +19,17 @@ def data_folder() -> Path:
 
 
 @contextmanager
+def data_folder_at(folder: Path) -> Iterator[None]:
+    """Use another data folder for a while."""
+    before = os.environ.get("VALUELAB_HOME", "")
+    os.environ["VALUELAB_HOME"] = str(folder)
+    try:
+        yield
+    finally:
+        os.environ["VALUELAB_HOME"] = before
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` only once it is complete."""
     with _draft_of(path) as draft:

@@ -25,8 +25,10 @@ def offer_preference_keys(ui: Ui, settings: Settings) -> None:
         ui.shortcut(key, label, flip, f"bar.{name}")
     other_theme = "light" if settings.theme == "dark" else "dark"
     ui.shortcut("t", "Light or dark theme", partial(setattr, settings, "theme", other_theme))
-    ui.shortcut("ctrl++|ctrl+=|ctrl+shift+=", "Larger text", _resize(ui, settings, 1))
-    ui.shortcut("ctrl+-", "Smaller text", _resize(ui, settings, -1))
+    ui.shortcut(
+        "ctrl++|ctrl+=|ctrl+shift+=", "Larger text", partial(_resize, ui, settings, larger=True)
+    )
+    ui.shortcut("ctrl+-", "Smaller text", partial(_resize, ui, settings, larger=False))
     ui.shortcut("ctrl+0", "Usual text size", partial(setattr, settings, "text_size", 1.0))
 
 
@@ -41,7 +43,7 @@ def setting_switch(ui: Ui, key: str, box: Box, settings: Settings, name: str) ->
 def draw_preferences(ui: Ui, settings: Settings, save_picture: Action, close: Action) -> None:
     ui.take_over(close)
     offer_preference_keys(ui, settings)
-    sheet = Box(ui.bounds.right - MARGIN - 290, BAR_HEIGHT, 290, 286)
+    sheet = Box(ui.bounds.right - MARGIN - 290, BAR_HEIGHT, 290, 290)
     ui.floating(sheet, 12)
     ui.explain("settings", sheet)
     with side_panel(ui, "settings.list", sheet.inset(1)) as panel:
@@ -51,9 +53,14 @@ def draw_preferences(ui: Ui, settings: Settings, save_picture: Action, close: Ac
             ui, "settings.theme", panel.labelled("Theme"), themes, settings.theme, choose, tip
         )
         less, size, more = panel.labelled("Text size").columns(3, TIGHT)
-        smaller, larger = _resize(ui, settings, -1), _resize(ui, settings, 1)
+        smaller, larger = (
+            partial(_resize, ui, settings, larger=False),
+            partial(_resize, ui, settings, larger=True),
+        )
         button(ui, "settings.smaller", less, "", smaller, "Smaller text.  (Ctrl −)", icon="minus")
-        ui.text(f"{settings.text_size:.0%}", size, NUMBER, align="centre")
+        ui.text(
+            f"{min(settings.text_size, ui.largest_text_size):.0%}", size, NUMBER, align="centre"
+        )
         tip = "Larger text, as far as the window has room.  (Ctrl +)"
         button(ui, "settings.larger", more, "", larger, tip, icon="plus")
         for name in SWITCHES:
@@ -62,8 +69,16 @@ def draw_preferences(ui: Ui, settings: Settings, save_picture: Action, close: Ac
         button(ui, "settings.picture", panel.row(), "Save a picture", save_picture, tip)
 
 
-def _resize(ui: Ui, settings: Settings, notches: int) -> Action | None:
-    index = TEXT_SIZES.index(settings.text_size) + notches
-    if not 0 <= index < len(TEXT_SIZES) or (notches > 0 and not ui.has_room_to_grow):
-        return None
-    return partial(setattr, settings, "text_size", TEXT_SIZES[index])
+def _resize(ui: Ui, settings: Settings, larger: bool) -> None:
+    """To the next size that makes a difference in this window."""
+    shown = min(settings.text_size, ui.largest_text_size)
+    if not larger:
+        settings.text_size = max(
+            [size for size in TEXT_SIZES if size < shown], default=TEXT_SIZES[0]
+        )
+    elif shown < ui.largest_text_size:
+        settings.text_size = min(
+            [size for size in TEXT_SIZES if size > shown], default=TEXT_SIZES[-1]
+        )
+    else:
+        ui.complain("Larger text needs a larger window. F11 fills the display.")

@@ -13,4 +13,10 @@ def checked_request(tab: str, agent: str | None, model: str | None) -> Request:
         from learning import load_model
 
         return Request(model=load_model(model))
+    if agent:
+        from learning.tictactoe.agent_list import find_agent
+        from learning.tictactoe.levels import Level
+
+        if not Level.named(agent):  # which may take long to train, and cannot be missing
+            find_agent(agent)
     return Request(agent=agent or "")

@@ -37,8 +37,9 @@ class Axis(NamedTuple):
         """At most about `most` round numbers, with their labels."""
         most = max(2, most)
         if self.log:
-            first, last = math.ceil(math.log10(self.low) - 1e-9), math.log10(self.high) + 1e-9
-            powers = range(first, math.floor(last) + 1, max(1, math.ceil((last - first) / most)))
+            first = math.ceil(math.log10(self.low) - 1e-9)
+            last = math.floor(math.log10(self.high) + 1e-9)
+            powers = range(first, last + 1, max(1, math.ceil((last - first) / most)))
             return [(10.0**power, self.label(10.0**power)) for power in powers]
         rough = max((self.high - self.low) / most, 1 if self.whole else 1e-300)
         decade = 10.0 ** math.floor(math.log10(rough))

@@ -44,7 +44,7 @@ class Ui(Canvas):
         self.motion = Motion()
         self.memory = Memory()
         self.spotlight = ""  # the key or group of a control to draw the eye to
-        self.has_room_to_grow = True
+        self.largest_text_size = 1.0  # for which the window has room
         self._overlays: list[Action] = []
         self._attention = ("", 0.0)  # a control, and since when
         self._tip_shown = False
@@ -89,10 +89,9 @@ class Ui(Canvas):
         """A larger window gets larger text, and a little more room as well."""
         w, h = surface.size
         growth = min(w / USUAL_LAYOUT[0], h / USUAL_LAYOUT[1]) / pixels_per_point
-        wanted = pixels_per_point * max(1, growth) ** 0.85 * text_size
-        largest = min(w / SMALLEST_LAYOUT[0], h / SMALLEST_LAYOUT[1])
-        self.has_room_to_grow = wanted < largest
-        self.clear(surface, min(wanted, largest))
+        usual = pixels_per_point * max(1, growth) ** 0.85
+        self.largest_text_size = min(w / SMALLEST_LAYOUT[0], h / SMALLEST_LAYOUT[1]) / usual
+        self.clear(surface, usual * min(text_size, self.largest_text_size))
         self.controls.clear()
         self.motion.next_frame()
         self._overlays = []

@@ -71,7 +71,7 @@ def button(
 
 def key_caption(name: str) -> str:
     arrows = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc"}
-    return arrows.get(name) or name.title()
+    return arrows.get(name) or name.title().replace("++", " +").replace("+-", " −")
 
 
 def switch(

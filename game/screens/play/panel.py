@@ -115,16 +115,22 @@ def _learning_rows(ui: Ui, panel: Panel, state: PlayState) -> None:
     tip = "How often it tries a move other than its best, to find out what that is worth."
     explore = partial(setattr, state, "epsilon")
     slider(ui, "play.epsilon", panel.row(), "Explore ε", state.epsilon, Span(0, 1), explore, tip)
+    _step_size_rows(ui, panel, state)
+
+
+def _step_size_rows(ui: Ui, panel: Panel, state: PlayState) -> None:
     set_alpha = partial(setattr, state, "constant_alpha")
     schedules = {False: "Falling", True: "Constant"}
     tips = {
         False: "Each position's α goes on falling as in training, so its value settles.",
         True: "A fixed α never settles: a few games can undo much training.",
     }
-    segmented(
-        ui, "play.schedule", panel.labelled("Step size α"), schedules, state.constant_alpha is not None,
-        lambda constant: set_alpha(USUAL_CONSTANT_ALPHA if constant else None), tips,
-    )  # fmt: skip
+
+    def choose(constant: bool) -> None:
+        set_alpha(USUAL_CONSTANT_ALPHA if constant else None)
+
+    row, constant = panel.labelled("Step size α"), state.constant_alpha is not None
+    segmented(ui, "play.schedule", row, schedules, constant, choose, tips)
     if state.constant_alpha is not None:
         tip = "The share of the way that a value moves towards its target."
         slider(ui, "play.alpha", panel.row(), "α", state.constant_alpha, Span(0, 1), set_alpha, tip)

@@ -8,6 +8,7 @@ import numpy as np
 from game.screens.play.assessment import Assessment
 from game.screens.play.roster import Roster
 from game.screens.screen import Session
+from game.screens.tictactoe.board import CellValue, two_places
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.board import other_seat
 from learning.tictactoe.evaluation import Badge
@@ -72,6 +73,19 @@ class PlayState:
     @property
     def agent_is_thinking(self) -> bool:
         return self.match.is_agents_turn and not self.roster.task
+
+    def cell_values(self, position: str, options: dict[int, Option]) -> dict[int, CellValue]:
+        """What the free cells of a position show."""
+        if self.shown == "exact":
+            return {
+                cell: CellValue(value, remark=f"learned {two_places(options[cell].value)}")
+                for cell, value in self.assessment.exact_values(position).items()
+            }
+        return {
+            cell: CellValue(option.value, option.finished or option.visits > 0)
+            for cell, option in options.items()
+            if self.shown == "learned"
+        }
 
     def update(self, dt: float) -> None:
         if self.agent_is_thinking:

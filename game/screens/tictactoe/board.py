@@ -79,6 +79,8 @@ def draw_small_board(
 
 def draw_mark(ui: Ui, cell: Box, mark: str, drawn: float = 1) -> None:
     """X or O, as far as the share `drawn` of its pen stroke."""
+    if drawn < 0.03:  # the SVG renderer makes noise of a stroke with no length
+        return
     small = cell.w < 40
     reach, paint = 26 if small else 20, stroke_of(seat_colour(ui, mark), 13 if small else 7.5)
     if mark == "O":

@@ -1,0 +1,117 @@
+"""The real program in a real window, under Xvfb, worked by xdotool."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pygame
+import pytest
+
+from learning import Agent
+
+MAIN = Path(__file__).parents[2] / "main.py"
+PATIENCE = 120
+
+
+def environment(**extra):
+    unwanted = ("SDL_VIDEODRIVER", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR")
+    return {name: value for name, value in os.environ.items() if name not in unwanted} | extra
+
+
+@pytest.fixture
+def display():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+class Hand:
+    def __init__(self, display, home):
+        self.display, self.home = display, home
+        self.window = self.xdotool("search", "--sync", "--onlyvisible", "--name", "Value Lab")
+        self.xdotool("windowfocus", "--sync", self.window)
+
+    def xdotool(self, *words):
+        command, env = ["xdotool", *map(str, words)], environment(DISPLAY=self.display)
+        return subprocess.check_output(command, env=env, text=True, timeout=PATIENCE).strip()
+
+    def click(self, pixel):
+        self.xdotool("mousemove", "--window", self.window, *map(round, pixel), "click", 1)
+
+    def picture(self):
+        """What the window shows, by its own key for saving a picture."""
+        self.xdotool("key", "F12")
+        path = until(lambda: next(self.home.glob("pictures/*.png"), None))
+        picture = pygame.image.load(path)
+        path.unlink()
+        return picture
+
+
+def until(found):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := found()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return result
+
+
+def looks_alike(picture, surface, rect):
+    one, other = (
+        pygame.surfarray.array3d(s.subsurface(rect)).astype(int) for s in (picture, surface)
+    )
+    return (abs(one - other).max(axis=2) > 40).mean() < 0.002
+
+
+def test_a_game_a_resize_the_rover_and_quitting(display, home, open_window, tmp_path):
+    # A twin without a display says where things are, and how they should look.
+    twin = open_window("play")
+    cells = [twin.point_at(f"cell.{cell}") for cell in range(1, 10)]
+    home = tmp_path / "real"
+    env = environment(DISPLAY=display, VALUELAB_HOME=str(home))
+    with subprocess.Popen([sys.executable, MAIN], env=env, stderr=subprocess.PIPE) as program:
+        try:
+            hand, saved = Hand(display, home), home / "agents" / "Novice.npz"
+            until(lambda: [hand.click(cell) for cell in cells] and saved.exists())
+            assert Agent.load(saved).games == 301
+
+            hand.xdotool("windowsize", "--sync", hand.window, 1100, 720)
+            until(lambda: hand.picture().size == (1100, 720))
+
+            twin.resize((1100, 720))
+            hand.click(twin.point_at("tab.rover"))
+            twin.click("tab.rover")
+            twin.finish_jobs()
+            subject = pygame.Rect(16, 48, 750, 656)
+            for keys in ((), ("2",), ("right",) * 3):
+                hand.xdotool("key", "shift", *map(str.title, keys))
+                twin.press(*keys)
+                twin.wait(3)
+                if keys != ():
+                    until(lambda: looks_alike(hand.picture(), twin.app.surface, subject))
+                else:
+                    until(lambda: looks_alike(hand.picture(), twin.app.surface, (16, 48, 750, 40)))
+
+            hand.xdotool("key", "ctrl+q")
+            assert program.wait(PATIENCE) == 0
+        finally:
+            program.kill()
+        assert b"Traceback" not in program.stderr.read()
+    assert not (home / "valuelab.log").exists()
+    assert json.loads((home / "settings.json").read_text())["width"] == 1100
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux runs without a display")
+def test_with_no_display_the_message_points_to_the_headless_commands():
+    result = subprocess.run(
+        [sys.executable, MAIN], env=environment(), capture_output=True, text=True, timeout=PATIENCE
+    )
+    assert result.returncode == 2
+    assert "no display" in result.stderr
+    assert "train, solve" in result.stderr
