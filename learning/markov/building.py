@@ -23,7 +23,7 @@ from learning.markov.names import Names
 
 MAX_STATES = 10_000_000
 MAX_ACTIONS = 50_000
-MAX_OUTCOMES = 100_000_000
+MAX_OUTCOMES = 50_000_000
 MAX_REWARD = 1e100
 SUM_TOLERANCE = 1e-6
 """Probabilities that sum to within this of 1 are scaled to sum to 1. Others are refused."""

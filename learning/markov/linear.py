@@ -6,14 +6,21 @@ from threading import Thread
 
 import numpy as np
 
+from learning.errors import InputError
 from learning.markov.building import EPSILON
 from learning.markov.equations import Equations, eliminate, equations_of
-from learning.markov.model import Floats, Indices, Model
+from learning.markov.model import Floats, Indices, Model, owners
 from learning.markov.stopping import Stop, check
 from learning.markov.substitution import refine
 
 ALWAYS_FACTORISED = 2_000
 """Up to this many states, even factors that fill in completely are quick."""
+MOST_CORRECTIONS = 10
+_TOO_MANY_STEPS = "episodes last too many steps for floats to add up: use a smaller γ, or a horizon"
+
+
+class TooManyStepsError(InputError):
+    """A policy's equations are singular, as far as floats can tell."""
 
 
 def is_line(model: Model) -> bool:
@@ -36,26 +43,44 @@ def policy_values(model: Model, choices: Indices, stop: Stop | None = None) -> F
     check(stop)
     equations = equations_of(model, choices)
     if is_narrow(model):
-        return eliminate(equations, model.extent.reach)
+        V = eliminate(equations, model.extent.reach)
+        if not abs(V).max() < 1e300:
+            raise TooManyStepsError(_TOO_MANY_STEPS)
+        return V
     if len(choices) > ALWAYS_FACTORISED and not is_local(model):
         # Where states mix, factors fill the memory, and iterating is at its quickest.
         V = np.zeros(len(choices))
         for _ in range(4):
-            if refine(equations, V, 1e-8, stop) <= 16 * EPSILON * abs(V).max():
+            if (residual := refine(equations, V, 1e-8, stop)) is None:
+                break
+            if residual <= 16 * EPSILON * abs(V).max():
                 return V
     return _stoppably(lambda: _factorised(equations), stop)
 
 
 def _factorised(equations: Equations) -> Floats:
+    """A sparse LU solve, corrected with residuals in which no digits cancel."""
     from scipy.sparse import csr_array, eye_array
     from scipy.sparse.linalg import splu
 
-    first, next_state, weight, reward, _ = equations
-    states, terms = len(reward), first[-1]
-    onward = csr_array((weight[:terms], next_state[:terms], first), shape=(states, states))
-    # The diagonal dominates each row, so it needs no pivoting.
-    factors = splu((eye_array(states) - onward).tocsc(), diag_pivot_thresh=0)
-    return np.asarray(factors.solve(reward))
+    first, next_state, weight, reward, leak = equations
+    state, states = owners(first), len(reward)
+    next_state, weight = next_state[: len(state)], weight[: len(state)]
+    matrix = eye_array(states) - csr_array((weight, next_state, first), shape=(states, states))
+    try:  # The diagonal dominates each row, so it needs no pivoting.
+        factors = splu(matrix.tocsc(), diag_pivot_thresh=0)
+    except RuntimeError:
+        raise TooManyStepsError(_TOO_MANY_STEPS) from None
+    V: Floats = factors.solve(reward)
+    for _ in range(MOST_CORRECTIONS):
+        if not np.isfinite(V).all():
+            break
+        rise = np.bincount(state, weight * (V[next_state] - V[state]), states)
+        correction = factors.solve(reward - leak * V + rise)
+        V += correction
+        if abs(correction).max() <= 1e-9 * abs(V).max():  # the next would be its square
+            return V
+    raise TooManyStepsError(_TOO_MANY_STEPS)
 
 
 def _stoppably(work: Callable[[], Floats], stop: Stop | None) -> Floats:

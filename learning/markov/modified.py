@@ -18,7 +18,7 @@ from learning.markov.policy_iteration import first_choices, policy_iteration
 from learning.markov.stopping import Stop, check
 from learning.markov.substitution import refine, substitute
 
-PATIENCE = 1_000
+PATIENCE = 300
 """Rough evaluation may not converge: exact evaluation takes over after so many idle rounds."""
 LOOSEST_CUT = 0.1
 """Every evaluation shrinks the residual by this much, and by more as the policy settles."""
@@ -46,10 +46,11 @@ def modified_policy_iteration(model: Model, tolerance: float, stop: Stop | None)
             V, rising = V + found.low, True
         sweep_both_ways(model, V, choices)
         equations = equations_of(model, choices)
+        cut = max(needed, min(LOOSEST_CUT, 100 * unsettled))
         if is_line(model):
             V = eliminate(equations, model.extent.reach)
-        else:
-            refine(equations, V, max(needed, min(LOOSEST_CUT, 100 * unsettled)), stop)
+        elif refine(equations, V, cut, stop) is None:
+            break
     return policy_iteration(model, choices, look_ahead=True, stop=stop)
 
 

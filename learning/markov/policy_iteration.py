@@ -9,7 +9,7 @@ import numpy as np
 from learning.markov.backup import greedy_sweep, rounding
 from learning.markov.bounds import Answer, bracket
 from learning.markov.in_place import sweep_both_ways
-from learning.markov.linear import policy_values
+from learning.markov.linear import TooManyStepsError, policy_values
 from learning.markov.model import Flags, Floats, Indices, Model
 from learning.markov.stopping import Stop
 
@@ -25,21 +25,31 @@ class Round(NamedTuple):
     """The choices that are greedy for those values. A tie keeps the old choice."""
 
 
-Improve = Callable[[Indices, Floats], Indices]
+Improve = Callable[[Indices, Floats, float], Indices]
+"""Given choices, their values and a margin: the choices that beat them by over the margin."""
 
 
 def rounds(model: Model, choices: Indices, improve: Improve, stop: Stop | None) -> Iterator[Round]:
-    """Goes on until a policy comes again: at once if it is best, or later by rounding in a tie."""
-    seen = set()
+    """Goes on until no choice can be bettered by more than rounding.
+
+    A true improvement raises the values. One that fails to was a tie, broken by rounding: it is
+    dropped and the margin is widened, so the rounds cannot go in a circle.
+    """
+    values, caution = policy_values(model, choices, stop), 2.0
     while True:
-        seen.add(hash(choices.tobytes()))
-        values = policy_values(model, choices, stop)
-        improved = improve(choices, values)
-        if hash(improved.tobytes()) in seen:
+        improved = improve(choices, values, caution * rounding(model, values))
+        if np.array_equal(improved, choices):
             yield Round(choices, values, choices)
             return
-        yield Round(choices, values, improved)
-        choices = improved
+        try:
+            new_values = policy_values(model, improved, stop)
+        except TooManyStepsError:
+            new_values = values
+        if (new_values - values).sum() > 0:
+            yield Round(choices, values, improved)
+            choices, values = improved, new_values
+        else:
+            caution *= 16
 
 
 def last_round(all_rounds: Iterator[Round]) -> tuple[Round, int]:
@@ -51,8 +61,7 @@ def last_round(all_rounds: Iterator[Round]) -> tuple[Round, int]:
 def improvement(model: Model, look_ahead: bool) -> Improve:
     """The greedy step. With `look_ahead`, sweeps in place carry it further, to save rounds."""
 
-    def improve(choices: Indices, values: Floats) -> Indices:
-        margin = 2 * rounding(model, values)
+    def improve(choices: Indices, values: Floats, margin: float) -> Indices:
         swept, improved = greedy_sweep(model, values, choices, margin)
         if look_ahead and not np.array_equal(improved, choices):
             sweep_both_ways(model, swept, improved, margin)

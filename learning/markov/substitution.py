@@ -49,12 +49,12 @@ class _Search(NamedTuple):
     second_image: Floats
 
 
-def refine(equations: Equations, V: Floats, cut: float, stop: Stop | None) -> float:
-    """Moves V towards the solution until its residual shrinks by `cut`, or for `MOST_STEPS`.
+def refine(equations: Equations, V: Floats, cut: float, stop: Stop | None) -> float | None:
+    """Moves V towards the solution until its residual shrinks by `cut`.
 
     This is van der Vorst's BiCGSTAB, with the residual taken as what a pass each way would change.
     It removes the slow errors, which fade only as γᵏ under sweeps. Gives the largest residual
-    that V had on arrival.
+    that V had on arrival, or None if `MOST_STEPS` were not enough.
     """
     unpaid = equations._replace(reward=np.zeros(len(V)))
     residual = np.empty(len(V))
@@ -67,10 +67,10 @@ def refine(equations: Equations, V: Floats, cut: float, stop: Stop | None) -> fl
     for _ in range(MOST_STEPS):
         check(stop)
         if least <= goal or (size := _step(unpaid, search)) == np.inf:
-            break
+            return at_first
         if size < least:
             V[:], least = search.trial, size
-    return at_first
+    return None
 
 
 @compiled

@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 
 from learning.errors import InputError
-from learning.markov.backup import REST, greedy_sweep, q_values, rounding
+from learning.markov.backup import REST, greedy_sweep, q_values, rounding, sweep
 from learning.markov.bounds import Answer
 from learning.markov.endings import NONE, Arrows
 from learning.markov.in_place import sweep_both_ways
@@ -50,7 +50,8 @@ class Undiscounted:
 
     def solve(self) -> Answer:
         last, count = last_round(self._rounds(self._way_out()))
-        error_bound = self._error_bound(last.choices, last.values)
+        unclaimed = float((sweep(self._model, last.values) - last.values).max())
+        error_bound = self._error_bound(last.choices, last.values, unclaimed)
         if self._model.dynamics.expected_reward.max() > 0 > last.values.min():
             # A loop that ties with values below 0 beats them all, yet has no total of its own.
             self._refuse_tied_loop(last.values, error_bound, last.values < -error_bound)
@@ -86,8 +87,7 @@ class Undiscounted:
             self._refuse_tied_loop(values, self._error_bound(choices, values), trapped)
         raise self._no_values("fall" if rewards.min() < 0 else "grow", endless)
 
-    def _improve(self, choices: Indices, values: Floats) -> Indices:
-        margin = 2 * rounding(self._model, values)
+    def _improve(self, choices: Indices, values: Floats, margin: float) -> Indices:
         swept, improved = greedy_sweep(self._model, values, choices, margin)
         if np.array_equal(improved, choices):
             return choices
@@ -101,15 +101,18 @@ class Undiscounted:
                 return further
         return improved
 
-    def _error_bound(self, choices: Indices, values: Floats) -> float:
-        """What the policy's backup leaves unexplained, once for each step that it expects."""
+    def _error_bound(self, choices: Indices, values: Floats, unclaimed: float = 0) -> float:
+        """What the policy's backup leaves unexplained, once for each step that it expects.
+
+        `unclaimed` is the most that another choice seems to gain, too little to be sure of.
+        """
         model = self._model
         one_each = np.ones(len(model.dynamics.action))
         one_each.flags.writeable = False
         counting = replace(model, dynamics=model.dynamics._replace(expected_reward=one_each))
         steps = float(policy_values(counting, choices, self._stop).max())
         backed_up = np.where(choices == REST, 0, q_values(model, values)[choices])
-        residual = float(abs(backed_up - values).max())
+        residual = max(float(abs(backed_up - values).max()), unclaimed)
         # Twice, because the number of steps is itself rounded.
         return 2 * max(steps, 1) * (residual + rounding(model, values))
 

@@ -9,7 +9,9 @@ from numpy.testing import assert_allclose
 
 from learning import InputError, Model, solve, sweep
 from learning.markov import modified
+from learning.markov.building import build_model
 from learning.markov.catalog import built_in
+from learning.markov.model import Outcomes
 from learning.markov.policies import deterministic_policy
 from learning.markov.solving import METHODS, policy_iteration_rounds
 from learning.markov.stopping import StoppedError
@@ -181,3 +183,10 @@ def test_policy_iteration_starts_from_the_policy_given():
     rover = built_in("rover-deterministic")
     first = policy_iteration_rounds(rover, "TryRight")[0]
     assert_allclose(first.values, [1.3125, 0.625, 1.25, 2.5, 5, 10, 20])
+
+
+def test_a_long_shuffled_cycle_which_defeats_iteration_is_still_solved():
+    order, gamma = np.random.default_rng(0).permutation(3_000), 0.9999
+    cycle = Outcomes(order, 0, np.roll(order, 1), 1.0, reward=order == order[0])
+    values = solve(build_model(3_000, 1, cycle, gamma=gamma)).values
+    assert_allclose(values[order], gamma ** np.arange(3_000) / (1 - gamma**3_000))

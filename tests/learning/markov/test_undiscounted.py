@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from learning import Model, solve, sweep
+from learning import InputError, Model, solve, sweep
 from learning.markov.catalog import built_in
 from learning.markov.solving import METHODS
 from learning.markov.undiscounted import NoValuesError
@@ -115,3 +115,19 @@ def test_a_large_model_that_mixes():
     solution = solve(model)
     assert solution.error_bound < 1e-8
     assert_allclose(solution.values, solve(model, horizon=1500).values, rtol=0, atol=1e-6)
+
+
+def test_near_ties_on_a_wide_frozen_lake_do_not_lead_into_endless_wandering():
+    holes = np.argwhere(np.random.default_rng(0).random((61, 61)) < 0.1).tolist()
+    exits = [(10, 10), *map(tuple, holes)]
+    model = grid_world(61, 61, terminals=exits, rewards={(10, 10): 1}, slip=0.2, gamma=1)
+    solution = solve(model)
+    assert solution.iterations < 25
+    assert solution.error_bound < 1e-8
+    assert_allclose(solution.values, solve(model, horizon=5_000).values, rtol=0, atol=1e-6)
+
+
+def test_episodes_too_long_for_floats_are_refused():
+    upstream = driven_rover(2_000, 0.25, rewards=1, terminal=[0], gamma=1)
+    with pytest.raises(InputError, match="too many steps"):
+        solve(upstream, policy="TryLeft:0.1,TryRight:0.9")
