@@ -1,6 +1,7 @@
 """`valuelab explain`."""
 
 import argparse
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,7 +19,7 @@ from learning.markov.undiscounted import NoValuesError
 from learning.markov.value_iteration import MAX_SWEEPS
 from learning.markov.worked_backups import worked_backup
 from learning.markov.worked_episodes import episode_probability, episode_return, return_terms
-from learning.notation import Working, subscript, write_number
+from learning.notation import Operation, Working, exactly, subscript, write_number
 
 LECTURE_ALPHA = 1.0
 
@@ -77,7 +78,9 @@ def _episode(
     first, ended = model.states[steps[0].state], steps[-1].ended
     sections = [
         Section(f"The return {show.over(len(steps))}", [earned]),
-        Section(f"Its probability from {first}{show.under(model, policy)}", [chance]),
+        Section(
+            f"Its probability from {first}{show.under(model, policy)}", [chance], _underflow(chance)
+        ),
     ]
     learned = {}
     for method in ("first-visit", "every-visit", "td", *["q-learning"] * model.has_actions):
@@ -102,6 +105,15 @@ def _episode(
         "states": list(model.states),
         "learned": learned,
     }
+
+
+def _underflow(chance: Working) -> list[str]:
+    product = chance.expression
+    factors = list(map(exactly, product.operands)) if isinstance(product, Operation) else [0.0]
+    if chance.result or not all(factors):
+        return []
+    exponent = write_number(sum(map(math.log10, factors)))
+    return [f"It is not 0, but too small for a float: 10^{exponent}."]
 
 
 def _values_line(model: Model, steps: tuple[Step, ...], values: Floats, fractions: bool) -> str:

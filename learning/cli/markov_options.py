@@ -64,7 +64,7 @@ def _add_solve(commands: Commands) -> None:
         "--method", choices=SOLVERS, default="auto", help="how to solve (default: the fastest)"
     )
     solve.add_argument(
-        "--sweeps", type=count, metavar="K", help="print the iterates V0 to VK of the plain sweep"
+        "--sweeps", type=count, metavar="K", help="print the iterates V_0 to V_K of the plain sweep"
     )
     solve.add_argument(
         "--tolerance",
@@ -130,7 +130,7 @@ def _add_explain(commands: Commands) -> None:
         "--sweep",
         type=count,
         metavar="K",
-        help="with --state: the backup that makes VK (default: the one on the exact values)",
+        help="with --state: the backup that makes V_K (default: the one on the exact values)",
     )
     _add_alpha(explain, "1/visits for Monte Carlo, and 1 for TD")
     explain.add_argument(

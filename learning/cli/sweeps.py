@@ -80,8 +80,9 @@ def _print_sweeps(
     if len(shown) <= last:
         print("\nThese are the first and last sweeps; --csv or --json gives them all.")
     if exact:
-        error = write_number(swept.errors(exact.values)[-1])
-        print(f"\n{_name(last)} is up to {error} from the exact values {show.over(exact.horizon)}.")
+        error = swept.errors(exact.values)[-1]
+        stands = f"is up to {write_number(error)} from" if error else "equals"
+        print(f"\n{_name(last)} {stands} the exact values {show.over(exact.horizon)}.")
 
 
 def _print_by_sweep(swept: Iterates, exact: Solution | None, shown: list[int]) -> None:
@@ -115,6 +116,7 @@ def _plots(swept: Iterates, exact: Solution | None) -> list[Plot]:
     if exact and (errors := swept.errors(exact.values)).any():
         curves = [Curve("largest error", k, errors)]
         if exact.horizon is None:
-            curves.append(Curve("γᵏ bound", k, swept.error_bounds(exact.values), dashed=True))
+            bounds = swept.error_bounds(exact.values) + exact.error_bound
+            curves.append(Curve("γᵏ bound, with rounding", k, bounds, dashed=True))
         plots.append(Plot("Distance from the exact values", "sweep", "error", curves, log_y=True))
     return plots

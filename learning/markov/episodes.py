@@ -59,7 +59,10 @@ def read_episode(model: Model, text: str, policy: PolicyLike | None = None) -> E
         except InputError as error:
             unreadable.append(error)
             continue
-        notes = [] if roles is by_name else [f"each step is read as {', '.join(roles)}"]
+        notes = []
+        if roles is not by_name:
+            why = f", since as states {impossible[0]}" if impossible else ""
+            notes.append(f"each step is read as {', '.join(roles)}{why}")
         try:
             return _episode(model, policy, visits, ends, notes)
         except InputError as error:

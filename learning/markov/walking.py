@@ -22,7 +22,7 @@ ABREAST = 16
 NEGLIGIBLE = 1e-290
 """A smaller discount counts as 0: arithmetic on subnormal floats is a hundred times slower."""
 
-_COIN, _HEADS, _TAILS, _CELL = 0, 1, 2, 3
+_COIN, _HEADS, _TO_TAILS, _CELL = 0, 1, 2, 3
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -31,7 +31,8 @@ class AliasTable(NamedTuple):
     width: int
     """The cells of every state, which saves looking up `first_cell`; or 0 if states differ."""
     cells: Indices
-    """Three numbers a cell: the chance of heads in 2³¹, and the next state for heads and tails."""
+    """Three numbers a cell: the chance of heads in 2³¹, the next state for heads, and what to add
+    to it for tails. Adding lets all three load at once, where choosing would wait for the toss."""
     # One for each side
     outcome: Indices
     reward: Floats
@@ -59,7 +60,7 @@ def alias_table(model: Model, policy: Policy) -> AliasTable:
     outcome = possible[sides]
     next_state = np.where(dynamics.ends, np.int32(ENDED), dynamics.next_state)[outcome]
     state_reward = dynamics.state_reward[owners(first_cell), np.newaxis]
-    cells = np.column_stack((heads, next_state)).ravel()
+    cells = np.column_stack((heads, next_state[:, 0], np.diff(next_state))).ravel()
     reward = state_reward + dynamics.reward[outcome]
     return AliasTable(first_cell, width, cells, outcome.ravel(), reward.ravel())
 
@@ -120,9 +121,9 @@ def _draw(table: AliasTable, state: Any, bits: Any) -> tuple[Any, Any]:
         begin, end = table.first_cell[np.uint64(state)], table.first_cell[np.uint64(state + 1)]
         cell = begin + (pick * (end - begin) >> 32)
     heads = table.cells[np.uint64(_CELL * cell + _HEADS)]
-    tails = table.cells[np.uint64(_CELL * cell + _TAILS)]
+    to_tails = table.cells[np.uint64(_CELL * cell + _TO_TAILS)]
     is_tails = toss >= table.cells[np.uint64(_CELL * cell + _COIN)]
-    return np.uint64(2 * cell + is_tails), heads + is_tails * (tails - heads)
+    return np.uint64(2 * cell + is_tails), heads + is_tails * to_tails
 
 
 @inlined

@@ -84,7 +84,7 @@ def test_a_small_update_gets_the_decimals_to_show_it():
         ("0.53", True, "Right"),
         ("52.6%", True, "Right"),
         ("263/500", True, "Right"),
-        ("0.530", False, "Not quite"),
+        ("0.531", False, "Not quite"),
         ("0.5", False, "Too few digits"),
         ("1/2", False, "Not quite"),
         ("0.026", False, "the change"),

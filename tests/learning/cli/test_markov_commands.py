@@ -89,6 +89,7 @@ def test_explain(result, text):
     episode = result("explain rover-episodic --episode s3,s2,s2,s1")
     assert (episode["return"], episode["learned"]["td"]) == (1, [1, 0, 0, 0, 0, 0, 0])
     assert "(1/2)³ × 10 = 5/4" in text("explain rover --episode 4 5 6 7 --fractions")
+    assert "10^−349.5" in text(f"explain rover --episode {'s4,' * 501}")  # 0.2⁵⁰⁰
     assert result("explain rover --state s6 --sweep 3")["value"] == pytest.approx(2.8)
     assert result("explain rover --state s6")["value"] == pytest.approx(ROVER[5], abs=1e-6)
     assert result("explain gambler --state 51 --policy optimal")["best_actions"] == ["1", "49"]

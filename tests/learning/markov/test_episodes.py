@@ -52,6 +52,7 @@ def test_an_episode_can_end_on_a_transition():
 
 def test_numbers_may_be_states_or_actions():
     assert steps("gambler", "50 25 75 25 100") == steps("gambler", "50 75 100")
+    assert "25 → 75" in read_episode(built_in("gambler"), "50 25 75").notes[0]
 
 
 def test_names_may_hold_separators():

@@ -35,7 +35,7 @@ def dealt_matrix(P):
     dealt = np.zeros_like(P)
     for state, row in enumerate(np.split(table.cells.reshape(-1, 3), table.first_cell[1:-1])):
         np.add.at(dealt[state], row[:, 1], row[:, 0] / 2**31 / len(row))
-        np.add.at(dealt[state], row[:, 2], (1 - row[:, 0] / 2**31) / len(row))
+        np.add.at(dealt[state], row[:, 1] + row[:, 2], (1 - row[:, 0] / 2**31) / len(row))
     return dealt
 
 
