@@ -51,8 +51,10 @@ class Draft:
     def wrong_rows(self) -> dict[tuple[int, int], float]:
         """The sum of each row, by (state, action), that should sum to 1 and does not."""
         rows = self.outcomes.state.astype(np.int64) * len(self.actions) + self.outcomes.action
-        keys, row = np.unique(rows, return_inverse=True)
-        totals = np.bincount(row, self.outcomes.probability)
+        # A row's outcomes mostly stand together, so summing runs first leaves little to sort.
+        runs = np.flatnonzero(np.diff(rows, prepend=-1))
+        keys, row = np.unique(rows[runs], return_inverse=True)
+        totals = np.bincount(row, np.add.reduceat(self.outcomes.probability, runs))
         wrong = (abs(totals - 1) > SUM_TOLERANCE) & ~self.terminal[keys // len(self.actions)]
         return {
             divmod(key, len(self.actions)): total
@@ -88,12 +90,17 @@ class Draft:
         return float(np.average(rewards, weights=weights))
 
     def same_as(self, other: "Draft") -> bool:
+        return self.gamma == other.gamma and self.same_but_for_gamma(other)
+
+    def same_but_for_gamma(self, other: "Draft") -> bool:
         def arrays(draft: Draft) -> tuple[Any, ...]:
             return (*draft.outcomes, draft.state_reward, draft.terminal, draft.start)
 
-        return all(map(np.array_equal, arrays(self), arrays(other))) and all(
-            getattr(self, part) == getattr(other, part)
-            for part in ("gamma", "layout", "states", "actions")
+        return (
+            (self.layout, self.states, self.actions) == (other.layout, other.states, other.actions)
+        ) and all(
+            ours is theirs or np.array_equal(ours, theirs)
+            for ours, theirs in zip(arrays(self), arrays(other), strict=True)
         )
 
 

@@ -106,7 +106,7 @@ class History:
         self._held = self._held or before
 
     def _show(self, version: _Version) -> None:
-        if version.last_valid is not self._now.last_valid:
+        if not version.last_valid.same_but_for_gamma(self._now.last_valid):
             self._model = replace(version.last_valid.build(), name=self.name)
         if version.draft.gamma != self._model.gamma:
             self._model = self._model.with_gamma(version.draft.gamma)

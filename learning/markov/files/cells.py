@@ -27,7 +27,7 @@ EMPTY = 0
 Codes = NDArray[np.intc]
 
 # A comment, a Markdown fence, or a rule drawn under a header.
-_DECORATION = re.compile(r"\n[ \t]*(?:#+(?:[ \t].*)?|```.*|[|+: \t]*[-=]{3}[-=|+: \t]*)(?=\n)")
+_DECORATION = re.compile(r"\n[ \t]*+(?:#+(?:[ \t].*)?|```.*|[|+: \t]*[-=]{3}[-=|+: \t]*)(?=\n)")
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\n])"?[,;\t]*(?=\n)', re.IGNORECASE)
 _BRACKETED = re.compile(r"\s*(?:\w+ *= *)?(?:[\w.]+\()?\[([-+\d\s.,;/eE\[\]]*)\]\)?;?\s*")
 _DECIMAL_COMMA = re.compile(r"(?<!\S)[-+−]?\d+,\d+(?:[eE][-+]?\d+)?%?(?!\S)")
@@ -36,13 +36,14 @@ _GUARDED_FORMULA = re.compile(r"'+[=+\-@\t\r]")
 
 @dataclass(frozen=True)
 class Rows:
-    """The rows that hold anything. Row i is `codes[starts[i]:][:widths[i]]`, from `lines[i]`."""
+    """Row i is `codes[starts[i]:][:widths[i]]`, from `lines[i]`."""
 
     texts: list[str]
     codes: Codes
     starts: NDArray[np.int64]
     widths: NDArray[np.int64]
     lines: Codes
+    separator: str
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -53,8 +54,17 @@ class Rows:
 
 
 def split_rows(text: str) -> Rows:
+    """The rows that hold anything."""
     check_size(text.count("\n"), MAX_LINES, "lines")
-    text, separator = _with_separator(_DECORATION.sub("\n", f"\n{text}\n")[1:])
+    raw = _split(*_with_separator(_DECORATION.sub("\n", f"\n{text}\n")[1:]))
+    texts, codes = _cleaned(raw.texts, raw.codes)
+    filled_before = np.cumsum(np.append(False, codes != EMPTY), dtype=np.intc)
+    kept = filled_before[raw.starts + raw.widths] > filled_before[raw.starts]
+    return Rows(texts, codes, raw.starts[kept], raw.widths[kept], raw.lines[kept], raw.separator)
+
+
+def _split(text: str, separator: str) -> Rows:
+    """Every row, blank ones too, with its cells as they stand."""
     lines: Iterator[str] = io.StringIO(text)
     if separator == " ":
         lines = (" ".join(line.split()) for line in lines)
@@ -72,13 +82,8 @@ def split_rows(text: str) -> Rows:
                 raise InputError(f"it has more cells than the limit of {MAX_CELLS:,}")
     except csv.Error as error:
         raise at_line(last_lines[-1] + 1, "a cell is too long: is a quote left open?") from error
-    texts, cleaned = _cleaned(list(code_of), np.asarray(codes))
-    bounds = np.asarray(ends)
-    filled_before = np.concatenate(([0], np.cumsum(cleaned != EMPTY, dtype=np.intc)))
-    kept = np.flatnonzero(np.diff(filled_before[bounds]))
-    return Rows(
-        texts, cleaned, bounds[kept], np.diff(bounds)[kept], np.asarray(last_lines)[kept] + 1
-    )
+    starts, first_lines = np.asarray(ends)[:-1], np.asarray(last_lines)[:-1] + 1
+    return Rows(list(code_of), np.asarray(codes), starts, np.diff(ends), first_lines, separator)
 
 
 def _with_separator(text: str) -> tuple[str, str]:

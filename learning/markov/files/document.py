@@ -116,8 +116,8 @@ def parse_document(text: str) -> Entry:
 def _hint(line: str) -> str:
     if re.search(r"= *-?[\d.]+ *[/%]", line):
         return '. A fraction or percentage goes in quotes, as "1/3"'
-    if re.search("[“”‘’]", line):
-        return '. Use straight quotes, as "this"'
+    if re.search("[“”‘’\xa0]", line):
+        return '. Use straight quotes, as "this", and ordinary spaces'
     return "" if line.isascii() else ". A name with letters outside A to Z goes in quotes"
 
 

@@ -24,6 +24,10 @@ def role_of(heading: str) -> str | None:
     return _ROLE_OF.get(re.sub(r"[^\w']|_", "", key))
 
 
+def heads_a_list(header: list[str]) -> bool:
+    return {"from", "to", "probability"}.issubset(map(role_of, header))
+
+
 def folded(name: str) -> str:
     """What is left of a name when case and spacing don't count."""
     return " ".join(name.casefold().split())

@@ -8,7 +8,7 @@ from learning.errors import InputError
 from learning.notation import read_number
 
 _NOT_FINITE = {"nan", "inf", "-inf", "+inf", "infinity", "-infinity"}
-_DECIMAL = re.compile(r"(\d*[.,]?\d+(?:e[-+]?\d{1,3})?) ?(%?)", re.IGNORECASE | re.ASCII)
+_DECIMAL = re.compile(r"((?:\d*[.,])?\d+(?:e[-+]?\d{1,3})?) ?(%?)", re.IGNORECASE | re.ASCII)
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 _COMMA_IS_DECIMAL = re.compile(r"[-+−]?\d+,\d+(?:[eE][-+]?\d+)? ?%?")
 

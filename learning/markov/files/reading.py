@@ -1,5 +1,6 @@
 """The one reader of model text, whether it comes from a file or is pasted."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,6 +11,9 @@ from learning.markov.files.tabular import read_table
 from learning.markov.files.text import read_text, tidied
 from learning.markov.files.toml_reading import looks_like_toml, read_toml
 from learning.markov.model import Model
+
+# Text copied from a web page often comes inside a Markdown fence.
+_FENCE = re.compile(r"\A *```\w*|```\s*\Z")
 
 
 def read_file(path: Path, gamma: float | None = None, transpose: bool = False) -> Model:
@@ -28,7 +32,7 @@ def _read(text: str, name: str, is_toml: bool, gamma: float | None, transpose: b
         return replace(read_table(text, gamma, transpose), name=name)
     if transpose:
         raise InputError("only a matrix can be transposed, and this is TOML")
-    return read_toml(text, gamma, name)
+    return read_toml(_FENCE.sub("", text), gamma, name)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from learning.errors import InputError, checked_number
 from learning.markov.files.cells import EMPTY, Codes, Rows
+from learning.markov.files.headings import heads_a_list
 from learning.markov.files.numbers import cell_value, is_number, shows_decimal_comma
 from learning.markov.files.text import at_line
 from learning.notation import read_number
@@ -78,8 +79,9 @@ def tabulate(rows: Rows) -> Table:
     filled = np.flatnonzero(rows.codes)
     reach = filled[np.searchsorted(filled, starts + widths) - 1] - starts + 1
     needed = min(width, int(reach.max()))
-    # R writes no cell for the corner above the row names.
-    no_corner = reach[0] == widths[0] - (width - needed) == needed - 1 and _is_header(rows[first])
+    # R and pandas print no cell for the corner above the row names.
+    one_short = reach[0] == widths[0] - (width - needed) == needed - 1
+    no_corner = one_short and (_is_header(rows[first]) or _names_the_rows(rows, first))
     ragged = (widths < needed) | (reach > width)
     ragged[0] &= not no_corner
     if ragged.any():
@@ -88,7 +90,14 @@ def tabulate(rows: Rows) -> Table:
     cells = rows.codes.take(starts[:, None] + np.arange(needed), mode="clip")
     if no_corner:
         cells[0] = [EMPTY, *cells[0, :-1]]
-    return Table(rows.texts, cells, lines, gamma, notes)
+    # Empty cells that end every row may be a column of zeros.
+    spare = max(0, min(width, int(widths.min())) - needed)
+    return Table(rows.texts, np.pad(cells, ((0, 0), (0, spare))), lines, gamma, notes)
+
+
+def _names_the_rows(rows: Rows, header: int) -> bool:
+    names = [rows.texts[code] for code in rows.codes[rows.starts[header + 1 :]].tolist()]
+    return len(set(names)) == len(names) > 1 and rows[header][: len(names)] == names
 
 
 def _usual_width(rows: Rows) -> int:
@@ -108,15 +117,23 @@ def _first_row(rows: Rows, width: int) -> int:
         cells = rows[row]
         filled = [cell for cell in cells if cell]
         if _is_header(cells):
-            if len(filled) >= min(2, width - 1) and len(cells) >= width - 2:
+            if heads_a_list(cells):
+                return row
+            if len(filled) > 1 and _could_head(rows, row, width):
                 header, first_numbers = row, None
         elif not _GAMMA.fullmatch(" ".join(filled)):
             first_numbers = row if first_numbers is None else first_numbers
             if is_number(filled[0]) or (len(filled) > 2 and len(cells) == width):
                 break
-    if header is not None and len([cell for cell in rows[header] if cell]) > 1:
-        return header
-    return first_numbers or 0
+    return (first_numbers or 0) if header is None else header
+
+
+def _could_head(rows: Rows, row: int, width: int) -> bool:
+    """Spaces part a title's words as they do cells, so there a header must fit the table."""
+    cells = rows[row]
+    if rows.separator != " ":
+        return len(cells) >= width - 2
+    return len(cells) == width or (row + 1 < len(rows) and rows[row + 1][0] in cells[: width + 1])
 
 
 def _is_header(cells: list[str]) -> bool:

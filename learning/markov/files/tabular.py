@@ -27,7 +27,7 @@ def _readings(table: Table, gamma: float, transpose: bool) -> dict[str, Callable
     tight = table.without_empty_columns()
     headed = listing_by_header(tight)
     listings = [headed] if headed else listings_by_place(tight)
-    has_names = tight.width > 1 and tight.rows(slice(-50, None)).holds_names(1)
+    has_names = tight.width > 1 and tight.rows(slice(len(tight) > 1, None)).holds_names(1)
     could_be_matrix = not headed and not (listings and (has_names or len(table) > table.width + 1))
     if transpose and not could_be_matrix:
         raise InputError("only a matrix can be transposed, and this is a list of transitions")

@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 from learning.markov.building import build_model
 from learning.markov.files.cells import EMPTY, Codes
 from learning.markov.files.defaults import CHAIN_ACTIONS
-from learning.markov.files.headings import folded, role_of
+from learning.markov.files.headings import folded, heads_a_list, role_of
 from learning.markov.files.numbers import is_number
 from learning.markov.files.sums import LARGEST_RESCALING, Probabilities, checked_rewards
 from learning.markov.files.table import Table
 from learning.markov.files.text import at_line, listed, quoted
 from learning.markov.model import Flags, Floats, Model, Outcomes
 
-_NEEDED = {"from", "to", "probability"}
 _ORDERS = (
     ("from", "to", "probability"),
     ("from", "action", "to", "probability"),
@@ -45,7 +44,7 @@ def listing_by_header(table: Table) -> Listing | None:
     body = table.rows(slice(1, None))
     # A matrix may have states named i, j and p; then they name its rows too.
     is_matrix = len(body) <= table.width and set(header[1:-1]) <= set(body.words(body.cells[:, 0]))
-    if not _NEEDED.issubset(roles) or (is_matrix and len(body)):
+    if not heads_a_list(header) or (is_matrix and len(body)):
         return None
     column: dict[str, int] = {}
     for at, role in enumerate(roles):
@@ -70,7 +69,9 @@ def listing_by_header(table: Table) -> Listing | None:
 def listings_by_place(table: Table) -> list[Listing]:
     """The readings in the standard order that fit the table, the likeliest first."""
     header = table.words(table.cells[0])
-    has_header = len(table) > 1 and not any(map(is_number, header))
+    # A row that names a state is no header of a list, even if its probability is mistyped.
+    names_a_state = np.isin(table.cells[0], table.cells[1:, :2]).any()
+    has_header = len(table) > 1 and not names_a_state and not any(map(is_number, header))
     body = table.rows(slice(1, None)) if has_header else table
     named = [role_of(heading) if has_header else None for heading in header]
     why = "the header's names are not all known" if has_header else "there is no header"
@@ -86,9 +87,15 @@ def listings_by_place(table: Table) -> list[Listing]:
         and all(_names_things(body, at) for at in range(order.index("probability")))
         and not body.holds_names(order.index("probability"))
     ]
+    if not listings and {"from", "to"} <= set(named) and body.holds_names(1):
+        raise at_line(
+            table.lines[0],
+            "the columns are not in the standard order, and not all are known by name: "
+            "head them from, action, to, probability and reward",
+        )
     # In `a,b,1,1` the first 1 is no state, since states here are words.
     alike = [it for it in listings if body.holds_names(it.column["to"]) == body.holds_names(0)]
-    return alike or listings
+    return alike if alike or 1 < len(body) < table.width else listings
 
 
 def _names_things(body: Table, column: int) -> bool:

@@ -1,6 +1,10 @@
 import re
+from contextlib import suppress
 
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from learning import InputError
 from learning.cli.output import print_csv
@@ -21,6 +25,8 @@ AB, NUMBERED = ["a", "b"], ["s1", "s2"]
         ("¼, ¾,\n1, 0,\n", NUMBERED),
         (",0.25,0.75\n,1,0", NUMBERED),
         ("My chain\n\n0.25,0.75\n1,0", NUMBERED),
+        ("The chain from my homework\n0.25 0.75\n1 0", NUMBERED),
+        ("to,from,p\na,a,\na,a,0.25\nb,a,0.75\na,b,1\n", AB),
         ("[[0.25, 0.75],\n [1, 0]]", NUMBERED),
         ("P = np.array([[.25, .75], [1., 0.]])", NUMBERED),
         ("P = [1/4 3/4; 1 0];", NUMBERED),
@@ -32,9 +38,11 @@ AB, NUMBERED = ["a", "b"], ["s1", "s2"]
         ("Title,,\n,to,to\nfrom,a,b\na,0.25,0.75\nb,1,0", AB),
         ("Week,3\n,a,b\na,0.25,0.75\nb,1,0", AB),
         (",a,b,Sum\na,0.25,0.75,1\nb,1,0,1\nTotal,1.25,0.75,2", AB),
+        ("b,state,a,notes\n0.75,a,0.25,checked\n0,b,1,", AB),
         (",a,b\n0,0.25,0.75\n1,1,0", AB),
         ("```\n| | a | b |\n|---|--:|---|\n| a | .25 | .75 |\n| b | 1 | 0 |\n```", AB),
         (",0,1\n0,0.25,0.75\n1,1,0", ["0", "1"]),
+        ("   0  1\n0  0.25  0.75\n1  1.00  0.00", ["0", "1"]),
         ("state,1,2\n1,0.25,0.75\n2,1,0", ["1", "2"]),
         ("0,1\n0.25,0.75\n1,0", ["0", "1"]),
         (",S,R\nS,0.25,0.75\nR,1,0", ["S", "R"]),
@@ -57,12 +65,53 @@ def test_ways_of_writing_one_chain(text, states):
     assert model.kind == "chain"
 
 
-def test_empty_cells_can_fill_a_whole_column():
-    assert load_pasted("\t1\t\n\t\t1\n\t\t1").transition_matrix().tolist() == [
-        [0, 1, 0],
-        [0, 0, 1],
-        [0, 0, 1],
-    ]
+@st.composite
+def written_matrices(draw):
+    """A chain with many zeros and ones, its rewards, and one of many ways to write them down."""
+    size = draw(st.integers(2, 5))
+    P = np.zeros((size, size))
+    for row in P:
+        parts = draw(st.sampled_from([1, 2, 4]))
+        np.add.at(row, [draw(st.integers(0, size - 1)) for _ in range(parts)], 1 / parts)
+    R = draw(st.none() | st.lists(st.integers(-1, 2), min_size=size, max_size=size))
+    names = draw(st.sampled_from(["abcde", "01234", "12345", "SIRDE"]))[:size]
+    separator = draw(st.sampled_from(",;\t "))
+    zero = "0" if separator == " " else draw(st.sampled_from(["0", ""]))
+    point = "." if separator == "," else draw(st.sampled_from(".,"))
+    rows = [[f"{p:g}".replace(".", point) if p else zero for p in row] for row in P]
+    header = list(names)
+    if R:
+        rows = [[*row, str(reward)] for row, reward in zip(rows, R, strict=True)]
+        header.append("reward")
+    if draw(st.booleans()):
+        rows = [[name, *row] for name, row in zip(names, rows, strict=True)]
+        header.insert(0, draw(st.sampled_from(["", "state"])))
+    rows = [header, *rows] if draw(st.booleans()) else rows
+    return P.tolist(), R or [0] * size, "\n".join(map(separator.join, rows))
+
+
+@settings(max_examples=300)
+@given(written_matrices())
+def test_a_matrix_is_never_misread_in_silence(case):
+    P, R, text = case
+    with suppress(InputError):
+        model = load_pasted(text)
+        # A few tables are also a list, or a matrix with a margin, and the note says so.
+        if not re.search("taken in order|margin", model.notes[0]):
+            assert (model.transition_matrix().tolist(), model.state_reward.tolist()) == (P, R)
+
+
+@pytest.mark.parametrize(
+    ("text", "next_states"),
+    [
+        ("\t1\t\n\t\t1\n\t\t1", [1, 2, 2]),
+        (",1,\n1,,\n1,,", [1, 0, 0]),
+        (",a,b,c\na,0,0,1\nb,0,0,1\nc,0,0,1", [2, 2, 2]),
+        (",,1,5\n1,,,0\n,,1,2", [2, 0, 2]),
+    ],
+)
+def test_a_state_that_is_never_entered(text, next_states):
+    assert load_pasted(text).transition_matrix().tolist() == np.eye(3)[next_states].tolist()
 
 
 @pytest.mark.parametrize(
@@ -136,12 +185,13 @@ def test_gamma_above_the_table_is_used_unless_another_is_given():
             "from,to,p\na,b,0.5\nb,a,1\na,a,0.4",
             "line 2: the probability of leaving 'a' sums to 0.9",
         ),
+        ("a,b,one\nb,a,1", "line 1: 'one' is not a number"),
         ("from,to,p\na,,1", "line 2: the 'to' cell is empty"),
         ("from,to,p,cost\na,a,1,3", "line 1: the column 'cost' holds numbers"),
         ("from,to,p,prob\na,a,1,1", "line 1: two columns could be"),
         ("from,to,p\nsun,rain,1\nrain,Sun,1", "line 3: 'sun', 'Sun' may or may not be one state"),
         ("s,a,s',p\nx,go,x,1\nx,Go,x,1", "line 3: 'go', 'Go' may or may not be one action"),
-        ("to,from,weight\na,b,1\nb,a,1", "line"),
+        ("to,from,weight\na,b,1\nb,a,1", "line 1: the columns are not in the standard order"),
         ("s,s',p,done\na,a,1,maybe", "line 2: 'maybe'"),
     ],
 )

@@ -59,6 +59,10 @@ def test_maps_give_the_textbooks_grids():
     assert load_pasted(FIVE_BY_FIVE) == load_model("gridworld-5x5")
 
 
+def test_a_markdown_fence_is_ignored():
+    assert load_pasted(f"```toml\n{CHAIN}```\n") == load_pasted(CHAIN)
+
+
 def test_a_missing_gamma_is_noted():
     assert load_pasted(CHAIN).notes == ("the file gives no γ, so it is 0.9",)
     assert load_pasted(CHAIN, gamma=0.5).notes == ()

@@ -1,0 +1,205 @@
+"""Finding the parts of a matrix in a table: its names, its probabilities and its rewards."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from learning.markov.building import SUM_TOLERANCE
+from learning.markov.files.cells import Codes
+from learning.markov.files.headings import folded, role_of
+from learning.markov.files.numbers import is_number
+from learning.markov.files.table import Table
+from learning.markov.files.text import at_line, listed, quoted
+from learning.markov.model import Floats
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """The cells that hold probabilities, with a name for each of their rows and columns."""
+
+    body: Table
+    row_names: list[str]
+    column_names: list[str]
+    rewards: Floats | None
+    notes: list[str]
+
+
+def find_matrix(table: Table) -> Matrix:
+    return _with_header(table) if _has_header(table) else _without_header(table)
+
+
+def _has_header(table: Table) -> bool:
+    if len(table) < 2:
+        return False
+    corner, *rest = table.words(table.cells[0])
+    rest = [text for text in rest if text]
+    words = sum(not is_number(text) for text in rest)
+    if words > sum(is_number(text) and not text.isdecimal() for text in rest):
+        return True
+    # States named by numbers: the corner, or else the shape, gives the header away.
+    if not all(text.isdecimal() for text in rest) or len(set(rest)) < len(rest):
+        return False
+    if not corner:
+        return len(set(rest) & set(table.words(table.cells[1:, 0]))) > 1
+    if not is_number(corner):
+        return len(rest) > 1 and not table.rows(slice(1, None)).holds_names(0)
+    tight = table.without_empty_columns()
+    return len(table) == tight.width + 1 > 2 and _counts_up(tight.words(tight.cells[0]))
+
+
+def _with_header(table: Table) -> Matrix:
+    table, notes = _names_first(table.without_empty_columns())
+    header, line = table.words(table.cells[0]), table.lines[0]
+    body = table.rows(slice(1, None))
+    first = body.words(body.cells[:, 0])
+    numbered = all(map(str.isdecimal, first)) and len(set(first) & set(header[1:])) > 1
+    labelled = not header[0] or body.holds_names(0) or numbered
+    if labelled and role_of(first[-1]) == "total" and first[-1] not in header:
+        body, first = body.rows(slice(-1)), first[:-1]
+        notes.append(f"skipped as a row of totals: line {table.lines[-1]}")
+    if not len(body):
+        raise at_line(line, "there are no rows under this header")
+    columns = list(range(labelled, table.width))
+    reward, totals = _extra_columns(header, columns, first if labelled else None, len(body), line)
+    notes += [f"skipped as a column of totals: {quoted(header[at])}" for at in totals]
+    columns = [at for at in columns if at != reward and at not in totals]
+    if not columns:
+        raise at_line(line, "no column names a state")
+    column_names = _checked_names("column", [header[at] for at in columns], [line] * len(columns))
+    if labelled:
+        row_names = _checked_names("row", first, body.lines)
+        row_names, column_names = _matched(row_names, column_names, line, notes)
+    elif len(columns) == len(body):
+        row_names = column_names
+    else:
+        raise at_line(line, f"the header names {len(columns)} states, and {len(body)} rows follow")
+    rewards = None
+    if reward is not None:
+        # Read with the rest, which may show whether 1,250 has a decimal comma.
+        rewards = body.numbers([*columns, reward])[:, -1]
+    return Matrix(body.columns(columns), row_names, column_names, rewards, notes)
+
+
+def _names_first(table: Table) -> tuple[Table, list[str]]:
+    """The table with its column of names at the left and without remarks, and a note of those."""
+    header, body = table.words(table.cells[0]), table.rows(slice(1, None))
+    wordy = [at for at in range(table.width) if body.holds_names(at)]
+    contents = {at: set(map(folded, body.words(body.cells[:, at]))) for at in wordy}
+    headings = set(map(folded, header)) - {""}
+    names = next((at for at in wordy if contents[at] & headings), None)
+    if names is None:
+        return table, []
+    remarks = [
+        at
+        for at in wordy
+        if at != names and folded(header[at]) not in contents[names] and not role_of(header[at])
+    ]
+    others = [at for at in range(table.width) if at != names and at not in remarks]
+    notes = [f"skipped as a column of remarks: {quoted(header[at])}" for at in remarks]
+    return table.columns([names, *others]), notes
+
+
+def _extra_columns(
+    header: list[str], columns: list[int], row_names: list[str] | None, rows: int, line: int
+) -> tuple[int | None, list[int]]:
+    """The column of rewards and those of totals. A state may be named R, so its row decides."""
+    if row_names is None and len(columns) == rows:
+        return None, []
+    states = set(map(folded, row_names or ()))
+    seen = set()
+    roles = {}
+    for at in columns:
+        if folded(header[at]) not in states or header[at] in seen:
+            roles[at] = role_of(header[at])
+        seen.add(header[at])
+    rewards = [at for at, role in roles.items() if role == "reward"]
+    # Beside a column called reward, R is a state.
+    rewards = [at for at in rewards if len(header[at]) > 1] or rewards
+    if len(rewards) > 1:
+        raise at_line(line, f"two columns hold rewards: {listed([header[at] for at in rewards])}")
+    return next(iter(rewards), None), [at for at, role in roles.items() if role == "total"]
+
+
+def _matched(
+    rows: list[str], columns: list[str], line: int, notes: list[str]
+) -> tuple[list[str], list[str]]:
+    """The names, with each column spelled as its row is."""
+    row_set, column_set = set(rows), set(columns)
+    unmatched = [name for name in rows if name not in column_set]
+    spelling, spellings = (
+        {folded(name): name for name in unmatched},
+        Counter(map(folded, unmatched)),
+    )
+    columns = [
+        spelling.pop(folded(name), name)
+        if name not in row_set and spellings[folded(name)] == 1
+        else name
+        for name in columns
+    ]
+    if row_set.intersection(columns):
+        return rows, columns
+    if len(rows) == len(columns) and (_counts_up(rows) or _counts_up(columns)):
+        notes.append("rows and columns are matched by place, since one of the two is only numbered")
+        return (columns, columns) if _counts_up(rows) else (rows, rows)
+    raise at_line(
+        line,
+        f"no column ({listed(columns)}) has the name of a row ({listed(rows)}): name them alike",
+    )
+
+
+def _without_header(table: Table) -> Matrix:
+    indented = not table.cells[:, 0].any()
+    table, size = _without_margins(table), len(table)
+    notes = ["the empty first column is a margin"] if indented and table.cells[:, 0].any() else []
+    first = table.words(table.cells[:, 0])
+    numbered = _counts_up(first) and table.width > size + (first[-1] in ("0", "1"))
+    if table.holds_names(0) or numbered:
+        names = _checked_names("row", first, table.lines)
+        table = table.columns(slice(1, None))
+    else:
+        names = [f"s{number}" for number in range(1, size + 1)]
+    if table.width == size:
+        return Matrix(table, names, names, None, notes)
+    values = table.numbers(slice(None))
+    # A spare column is not taken for rewards if a row may be missing, or the first may be names.
+    lacks_a_row = (abs(values.sum(axis=1) - 1) <= SUM_TOLERANCE).all()
+    if table.width == size + 1 and not lacks_a_row and not (first == ["0", "1"] and not numbered):
+        notes.append("the last column has no heading, and is taken as the states' rewards")
+        return Matrix(table.columns(slice(size)), names, names, values[:, -1], notes)
+    raise at_line(
+        table.lines[-1],
+        f"a matrix is square, and this one ends with {size:,} × {table.width:,} numbers: "
+        "add what is missing, or a header that names the columns",
+    )
+
+
+def _without_margins(table: Table) -> Table:
+    """Empty columns at the sides are margins, unless the matrix needs them as columns of zeros."""
+    filled = np.flatnonzero(table.cells.any(axis=0))
+    left, right = int(filled[0]), int(filled[-1]) + 1
+    labelled = table.holds_names(left)
+    needed = len(table) + labelled
+    if not labelled and right - left < needed:
+        # With room on both sides, only the exact width tells where the zeros go.
+        return table if left else table.columns(slice(needed))
+    return table.columns(slice(left, max(right, left + needed)))
+
+
+def _counts_up(names: list[str]) -> bool:
+    """Whether the names are 0, 1, 2 … or 1, 2, 3 …."""
+    return any(
+        all(name == str(number) for number, name in enumerate(names, start)) for start in (0, 1)
+    )
+
+
+def _checked_names(kind: str, names: list[str], lines: Sequence[int] | Codes) -> list[str]:
+    seen = set()
+    for name, line in zip(names, lines, strict=True):
+        if not name:
+            raise at_line(line, f"a {kind} has no name")
+        if name in seen:
+            raise at_line(line, f"two {kind}s are named {quoted(name)}")
+        seen.add(name)
+    return names
