@@ -1,8 +1,7 @@
 """Solving one policy's linear equations, by whichever way suits their shape."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, wait
-from threading import Thread
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 
@@ -84,16 +83,13 @@ def _factorised(equations: Equations) -> Floats:
 
 
 def _stoppably(work: Callable[[], Floats], stop: Stop | None) -> Floats:
-    """A factorisation cannot be interrupted, so it runs on a thread that can be left behind."""
-    result: Future[Floats] = Future()
+    """A factorisation cannot be interrupted, so it runs on a thread that is left to finish.
 
-    def run() -> None:
-        try:
-            result.set_result(work())
-        except Exception as error:
-            result.set_exception(error)
-
-    Thread(target=run, name="factorise", daemon=True).start()
+    It is no daemon: Python would free SuperLU's memory at exit while it was still in use.
+    """
+    pool = ThreadPoolExecutor(1, thread_name_prefix="factorise")
+    result = pool.submit(work)
+    pool.shutdown(wait=False)
     while not wait([result], timeout=0.02).done:
         check(stop)
     return result.result()
