@@ -4,6 +4,7 @@ Each `*_options` module declares commands without importing what they need, so `
 """
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -27,6 +28,9 @@ def build_parser() -> tuple[argparse.ArgumentParser, Commands]:
 
 def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     """Run the command that `argv` names, and give its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows could not otherwise take γ
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = parser.parse_args(argv)
     try:
         status: int | None = resolve_name(arguments.handler)(arguments)
