@@ -44,8 +44,7 @@ class Agent:
     def __init__(self, settings: Settings | None = None, **changes: Any) -> None:
         self.settings = _changed(settings or Settings(), changes)
         self.graph = graph_of(self.board, self.settings.symmetry)
-        values = initial_values(self.graph, self.settings.draw_value)
-        self.table = td.Table(values, *np.zeros((2, self.graph.size), np.int64))
+        self.table = td.new_table(initial_values(self.graph, self.settings.draw_value))
         self.training_games = 0
         self.person_games = 0
         self.opponent = SELF
@@ -212,7 +211,8 @@ class Agent:
     def copy(self) -> "Agent":
         """An independent agent that would continue the same run."""
         twin = copy.copy(self)
-        twin.table, twin.rng = copy.deepcopy((self.table, self.rng))
+        twin.table, twin.rng = td.new_table(self.table.values.copy()), copy.deepcopy(self.rng)
+        twin.table.visits[:], twin.table.updates[:] = self.table.visits, self.table.updates
         return twin
 
     def save(self, path: str | os.PathLike[str]) -> None:

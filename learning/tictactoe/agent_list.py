@@ -54,7 +54,7 @@ class AgentList:
         name, level = self._listed_name(name), Level.named(name)
         stamp, agent = self._stamp(name), None
         if stamp is not None:
-            agent = self._load(name, can_retrain=level is not None)
+            agent = self._load(name, stamp, can_retrain=level is not None)
         if agent is None:
             if level is None:
                 raise UnknownAgentError(
@@ -97,7 +97,8 @@ class AgentList:
         return self.folder / f"{name}.npz"
 
     def _saved_names(self) -> list[str]:
-        return sorted((path.stem for path in self.folder.glob("*.npz")), key=str.casefold)
+        files = (path for path in self.folder.glob("*.npz") if path.is_file())
+        return sorted((path.stem for path in files), key=str.casefold)
 
     def _listed_name(self, name: str) -> str:
         """`name` as the list spells it."""
@@ -112,12 +113,15 @@ class AgentList:
         choices = (name, *(f"{name} {number}" for number in range(2, len(taken) + 3)))
         return next(c for c in choices if c.casefold() not in taken and not Level.named(c))
 
-    def _load(self, name: str, can_retrain: bool) -> Agent | None:
+    def _load(self, name: str, stamp: object, can_retrain: bool) -> Agent | None:
         try:
             return Agent.load(self.path(name))
         except DamagedAgentError as error:
             with self._lock():
-                notice = f"{error}. It has been set aside as {set_aside(self.path(name)).name}."
+                notice = f"{error}. Another window has dealt with it."
+                if self._stamp(name) == stamp:
+                    aside = set_aside(self.path(name))
+                    notice = f"{error}. It has been set aside as {aside.name}."
             if not can_retrain:
                 raise InputError(notice) from error
             self._notices.append(notice)

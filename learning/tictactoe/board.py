@@ -27,7 +27,7 @@ class Board:
             object.__setattr__(self, name, checked_count(name, getattr(self, name), 2))
         if self.cells > MAX_CELLS:
             raise InputError(
-                f"a {self.size} board has {self.cells:,} cells and {_most_positions(self.cells)} "
+                f"a {self.size} board has {self.cells:,} cells and up to {_most_positions(self.cells)} "
                 f"positions, too many for a table; the limit is {MAX_CELLS} cells, "
                 f"or {_most_positions(MAX_CELLS)} positions"
             )
@@ -148,6 +148,6 @@ def checked_seat(seat: object, allowed: tuple[str, ...] = SEATS) -> str:
 def _most_positions(cells: int) -> str:
     """How many ways there are to fill some of the cells by turns."""
     if cells > 36:
-        return f"up to 3^{cells}"
+        return f"3^{cells}"
     ways = (math.comb(cells, marks) * math.comb(marks, marks // 2) for marks in range(cells + 1))
-    return f"up to {sum(ways):,}"
+    return f"{sum(ways):,}"

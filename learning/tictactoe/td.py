@@ -34,6 +34,12 @@ class Table(NamedTuple):
     updates: Integers  # how often each has been backed up
 
 
+def new_table(values: Floats) -> Table:
+    # An entry's two counts lie side by side, so a large table pays one cache miss for both.
+    visits, updates = np.zeros((len(values), 2), np.int64).T
+    return Table(values, visits, updates)
+
+
 class Schedule(NamedTuple):
     """A rate that is `start` at first, half that after `half_life`, a third after twice as long."""
 

@@ -68,7 +68,7 @@ def master_holds(seed, person, games):
 
 
 def games_to_drop_a_mistake(level, seed, epsilon, limit=50):
-    """How many games a person must punish one mistake in, before greedy play no longer makes it.
+    """In how many games a person must punish one mistake before greedy play drops it.
 
     The mistake is O's first losing move in the line that the badge shows. Each game reaches it by
     that line, and goes on with the agent choosing for itself and the person winning as fast as can be.
@@ -141,8 +141,11 @@ def claims():
         holds = master_holds(1, person, 1_000)
         yield f"Master stays unbeatable against a perfect {person}", "1,000 games", holds
     for level, most, share in (("Blank", 12, 100), ("Novice", 10, 95)):
-        quick = sum(games_to_drop_a_mistake(level, seed) <= most for seed in range(100))
-        yield f"{level} drops a punished move in {most} games", f"{quick}% of seeds", quick >= share
+        for epsilon in (0, play_epsilon(level)):
+            games = [games_to_drop_a_mistake(level, seed, epsilon) for seed in range(100)]
+            quick = sum(count <= most for count in games)
+            claim = f"{level} at ε = {epsilon} drops a punished move within {most} games"
+            yield claim, f"{quick}% of seeds, and all within {max(games)}", quick >= share
     exploits = sum(across_cores(td_exploits_every_opponent, range(20)))
     yield "TD nears the optimum and passes minimax", f"{exploits} of 20 seeds", exploits >= 19
 
