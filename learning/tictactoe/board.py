@@ -27,9 +27,9 @@ class Board:
             object.__setattr__(self, name, checked_count(name, getattr(self, name), 2))
         if self.cells > MAX_CELLS:
             raise InputError(
-                f"a {self.size} board has {self.cells:,} cells and up to {_most_positions(self.cells)} "
-                f"positions, too many for a table; the limit is {MAX_CELLS} cells, "
-                f"or {_most_positions(MAX_CELLS)} positions"
+                f"a {self.size} board has {self.cells:,} cells and up to "
+                f"{_most_positions(self.cells)} positions, too many for a table; "
+                f"the limit is {MAX_CELLS} cells, or {_most_positions(MAX_CELLS)} positions"
             )
         longest = max(self.rows, self.columns)
         line = checked_count(f"the line on a {self.size} board", self.line, 2, longest)

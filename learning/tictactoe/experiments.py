@@ -200,20 +200,20 @@ def _exploratory_backups() -> Experiment:
 
 
 def _step_size() -> Experiment:
-    conditions = [Condition("falling α", "casual")] + [
-        Condition(f"α = {alpha:g}", "casual", Settings(alpha=Schedule(alpha)))
+    conditions = [Condition("falling α", "noisy:0.2")] + [
+        Condition(f"α = {alpha:g}", "noisy:0.2", Settings(alpha=Schedule(alpha)))
         for alpha in (0.2, 0.5)
     ]
 
     def caption(errors: Lines, scores: Lines) -> str:
         return (
             f"the distance from the exact values is {'; '.join(map(_trend, errors))}. "
-            f"Against casual, {_verdict(scores)}."
+            f"Against noisy:0.2, {_verdict(scores)}."
         )
 
     return Experiment(
         "Must α fall for the values to converge?",
-        [_distance(conditions), _score("casual", conditions)],
+        [_distance(conditions), _score("noisy:0.2", conditions)],
         caption,
     )
 

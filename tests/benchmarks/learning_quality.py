@@ -71,7 +71,7 @@ def games_to_drop_a_mistake(level, seed, epsilon, limit=50):
     """In how many games a person must punish one mistake before greedy play drops it.
 
     The mistake is O's first losing move in the line that the badge shows. Each game reaches it by
-    that line, and goes on with the agent choosing for itself and the person winning as fast as can be.
+    that line; then the agent chooses for itself, and the person wins as fast as can be.
     """
     agent, rng = Agent().train(GAMES[level], seed=seed), np.random.default_rng(seed)
     line = agent.badge("O").line

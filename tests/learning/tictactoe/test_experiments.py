@@ -51,7 +51,7 @@ def test_only_a_falling_alpha_converges():
 def test_a_series_summarises_ordinary_runs(monkeypatch):
     result = findings("step-size", 300)
     strengths = [
-        Agent().train(300, "casual", seed=seed).evaluate("casual") for seed in (1, 2, 3, 4)
+        Agent().train(300, "noisy:0.2", seed=seed).evaluate("noisy:0.2") for seed in (1, 2, 3, 4)
     ]
     scores = [(strength.x.score + strength.o.score) / 2 for strength in strengths]
     line = result.panels[1].series[0]
