@@ -1,0 +1,1 @@
+"""The Edit view: a model as a spreadsheet, or as a grid to paint on."""

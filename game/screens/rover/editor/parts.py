@@ -1,0 +1,94 @@
+"""The panel's rows for the parts of a model: its states, its actions, a rover's length and slip."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from game.screens.rover.derived import remembered
+from game.screens.rover.editor.desk import Desk
+from game.ui.controls import Action
+from game.ui.field import text_field
+from game.ui.interface import Ui
+from game.ui.panel import Panel
+from game.ui.slider import Span, slider
+from game.ui.theme import BODY, CONTROL_HEIGHT, TIGHT
+from game.ui.widgets import button, switch
+from learning.markov.editing import rover, structure
+from learning.markov.editing.draft import Draft
+from learning.markov.editing.history import History
+from learning.markov.layouts import Grid
+from learning.markov.names import Names
+
+LENGTHS = Span(rover.SHORTEST_ROVER, 15, 1, open_ended=True)
+
+
+class Edits(NamedTuple):
+    """Of the state or the action that the table is on."""
+
+    rename: Callable[[Draft, int, str], Draft]
+    remove: Callable[[Draft, int], Draft]
+    add: Action | None
+
+
+def draw_parts(ui: Ui, panel: Panel, desk: Desk) -> None:
+    draft = desk.draft
+    if desk.page != "paint":
+        add_state = None if isinstance(draft.layout, Grid) else desk.add_state
+        of_states = Edits(structure.rename_state, structure.remove_state, add_state)
+        of_actions = Edits(structure.rename_action, structure.remove_action, desk.add_action)
+        _named_row(ui, panel, desk.history, draft.states, desk.state, of_states)
+        _named_row(ui, panel, desk.history, draft.actions, desk.action, of_actions)
+        if len(draft.actions) > 1:
+            tip = "Off, this action cannot be taken in this state."
+            label, offered = "Offered in this state", desk.table.offers(desk.state)
+            switch(ui, "edit.offered", panel.row(), label, offered, desk.offer_action, tip)
+    tip = "On, an episode starts in any state that is not terminal, each equally likely."
+    anywhere = _starts_anywhere(draft)
+    switch(ui, "edit.anywhere", panel.row(), "Start anywhere", anywhere, desk.start_anywhere, tip)
+    if rover.is_rover(draft):
+        _rover_rows(ui, panel, desk)
+
+
+def _named_row(
+    ui: Ui, panel: Panel, history: History, names: Names, index: int, edits: Edits
+) -> None:
+    def rename(name: str) -> None:
+        history.apply(edits.rename, index, name)
+
+    kind, key = names.kind, f"edit.{names.kind}"
+    words, rest = panel.row().cut_left(52)
+    buttons, field = rest.cut_right(62 + TIGHT + CONTROL_HEIGHT, TIGHT)
+    minus, plus = buttons.cut_left(CONTROL_HEIGHT, TIGHT)
+    ui.text(kind.title(), words)
+    tip = f"Rename the {kind} that the table is on."
+    text_field(ui, key, field, names[index], rename, tip, style=BODY)
+    remove = partial(history.apply, edits.remove, index) if len(names) > 1 else None
+    led_here = " Moves that led to it stay where they are." * (kind == "state")
+    button(ui, f"{key}.remove", minus, "", remove, f"Remove this {kind}.{led_here}", icon="minus")
+    tip = f"Add another {kind}." if edits.add else "On a grid, add a state by painting a wall away."
+    button(ui, f"{key}.add", plus, "Add", edits.add, tip, icon="plus")
+
+
+def _rover_rows(ui: Ui, panel: Panel, desk: Desk) -> None:
+    history, afresh = desk.history, "This lays all the probabilities out afresh."
+
+    def resize(sites: float) -> None:
+        history.drag(rover.set_length, int(sites))
+
+    slider(
+        ui, "edit.length", panel.row(), "Length", len(desk.draft.states), LENGTHS, resize,
+        f"The number of sites. Both ends keep their rewards. {afresh}", release=history.release,
+    )  # fmt: skip
+    slider(
+        ui, "edit.slip", panel.row(), "Slip", _slip_of(desk.draft), Span(0, 1),
+        lambda slip: history.drag(rover.set_slip, slip),
+        f"The chance that the rover stays put. {afresh}", release=history.release,
+    )  # fmt: skip
+
+
+_slip_of = remembered(rover.slip_of)
+
+
+@remembered
+def _starts_anywhere(draft: Draft) -> bool:
+    return structure.set_start(draft, None).same_as(draft)

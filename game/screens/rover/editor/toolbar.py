@@ -1,0 +1,99 @@
+"""The row above the table or the grid: which page, and which action or brush."""
+
+from functools import partial
+
+from game.screens.rover.derived import remembered
+from game.screens.rover.editor.brush import TOOLS, Brush, Tool
+from game.screens.rover.editor.desk import Desk, Page
+from game.ui.box import Box
+from game.ui.interface import Ui
+from game.ui.menu import menu
+from game.ui.slider import Span, number_field
+from game.ui.theme import GAP, STRONG, TIGHT
+from game.ui.widgets import button, segmented
+from learning.markov.building import MAX_REWARD
+from learning.markov.editing.draft import Draft
+from learning.markov.editing.numbers import rescale_row
+
+PAGES: dict[Page, str] = {
+    "paint": "Draw walls, rewards and terminal cells on the grid.",
+    "probabilities": "The chance of going from the row's state to the column's.",
+    "rewards": "What each transition pays, on top of the reward of the state that it leaves.",
+}
+TOOL_KEYS: dict[Tool, str] = {
+    "wall": "w",
+    "reward": "r",
+    "terminal": "e",
+    "start": "s",
+    "clear": "c",
+}
+MOST_LISTED_ACTIONS = 100
+
+
+def draw_toolbar(ui: Ui, box: Box, desk: Desk, brush: Brush) -> None:
+    labels = {page: page.title() for page in PAGES if page != "paint" or desk.can_paint}
+    pages, box = box.cut_left(_width_of(ui, list(labels.values())), GAP)
+    segmented(ui, "edit.page", pages, labels, desk.page, desk.turn_to, PAGES)
+    if desk.page == "paint":
+        _draw_tools(ui, box, brush)
+        return
+    if desk.wrong_row:
+        mend, box = box.cut_right(128, GAP)
+        _draw_mend(ui, mend, desk, *desk.wrong_row)
+    if len(desk.draft.actions) > 1:
+        _draw_actions(ui, box, desk)
+
+
+def _width_of(ui: Ui, labels: list[str]) -> float:
+    return sum(ui.text_width(label, STRONG) + 16 for label in labels)
+
+
+def _draw_tools(ui: Ui, box: Box, brush: Brush) -> None:
+    labels = {tool: tool.title() for tool in TOOLS}
+    tips = {tool: f"{tip}  ({TOOL_KEYS[tool].upper()})" for tool, tip in TOOLS.items()}
+    number, box = box.cut_right(58, TIGHT)
+    tools = box.cut_right(min(box.w, _width_of(ui, list(labels.values()))))[0]
+    take = partial(setattr, brush, "tool")
+    segmented(ui, "edit.tool", tools, labels, brush.tool, take, tips)
+    for tool, key in TOOL_KEYS.items():
+        ui.shortcut(key, f"{labels[tool]} brush", partial(take, tool), f"edit.tool.{tool}")
+
+    def load(reward: float) -> None:
+        brush.tool, brush.reward = "reward", reward
+
+    span, tip = Span(-MAX_REWARD, MAX_REWARD), "The reward that the Reward brush paints."
+    number_field(ui, "edit.brush", number, "A reward", brush.reward, span, load, tip)
+
+
+def _draw_actions(ui: Ui, box: Box, desk: Desk) -> None:
+    """Tabs if they fit, or else a menu. An action with a wrong row is marked."""
+    actions, wrong = desk.draft.actions, _actions_with_wrong_rows(desk.draft)
+    first = max(0, desk.action - MOST_LISTED_ACTIONS // 2)
+    labels = {
+        action: f"{actions[action]}{' !' * (action in wrong)}"
+        for action in range(first, min(len(actions), first + MOST_LISTED_ACTIONS))
+    }
+    tip, width = "Each action has a matrix of its own.", _width_of(ui, list(labels.values()))
+    as_tabs = width <= box.w and len({label.lower() for label in labels.values()}) == len(labels)
+    chosen, choose = desk.action, desk.choose_action
+    if as_tabs:
+        segmented(ui, "edit.matrix", box._replace(w=width), labels, chosen, choose, tip)
+    else:
+        words, box = box.cut_left(50)
+        ui.text("Action", words)
+        menu(ui, "edit.matrix", box._replace(w=min(box.w, 180)), labels, chosen, choose, tip)
+
+
+@remembered
+def _actions_with_wrong_rows(draft: Draft) -> set[int]:
+    return {action for _, action in draft.wrong_rows}
+
+
+def _draw_mend(ui: Ui, box: Box, desk: Desk, state: int, action: int) -> None:
+    if (state, action) == (desk.state, desk.action):
+        rescale = partial(desk.history.apply, rescale_row, state, action)
+        tip = "Divide this row by its sum, so that it sums to 1 in the same proportions."
+        button(ui, "edit.mend", box, "Rescale this row", rescale, tip)
+    else:
+        tip = "Go to a row that does not sum to 1."
+        button(ui, "edit.mend", box, "Go to wrong row", partial(desk.go_to, state, action), tip)

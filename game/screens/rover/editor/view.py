@@ -1,0 +1,120 @@
+"""The Edit view: the draft above, and under it the last valid model with its exact values."""
+
+from dataclasses import replace
+
+from game.screens.rover.derived import remembered
+from game.screens.rover.editor import brush, sheet
+from game.screens.rover.editor.brush import TOOLS, Brush, draw_brush
+from game.screens.rover.editor.cursor import Place
+from game.screens.rover.editor.desk import Desk
+from game.screens.rover.editor.filing import Filing
+from game.screens.rover.editor.parts import draw_parts
+from game.screens.rover.editor.table import written_sum
+from game.screens.rover.editor.toolbar import draw_toolbar
+from game.screens.rover.state import RoverState
+from game.screens.rover.transitions import END, Transitions, pointed_transition
+from game.screens.rover.view import View
+from game.screens.rover.world.drawing import draw_world
+from game.screens.rover.world.scene import Scene, Walker
+from game.screens.strip import draw_strip
+from game.ui.box import Box
+from game.ui.interface import Ui
+from game.ui.panel import Panel
+from game.ui.theme import CONTROL_HEIGHT, GAP, TIGHT
+from game.ui.widgets import card
+from learning.markov.model import Model
+
+TOOLBAR_CARD = CONTROL_HEIGHT + 2 * (GAP - 2)
+TABLE_SHARE = 0.54  # of the subject's height, at most
+
+
+class EditView(View):
+    tip = "Change the model, type or paste your own, and save it."
+    has_sliders = False
+
+    def __init__(self, state: RoverState) -> None:
+        super().__init__(state)
+        self.desk, self.brush, self.filing = Desk(state), Brush(state.history), Filing(state)
+
+    def draw(self, ui: Ui, subject: Box, strip: Box) -> None:
+        draw_page = self._draw_grid if self.desk.page == "paint" else self._draw_table
+        hint = draw_page(ui, subject)
+        solved = self.state.solved
+        why_no_values = solved.best.why_not if solved else ""
+        draw_strip(ui, self.session, strip, self._what_is_wrong() or why_no_values or hint)
+
+    def draw_rows(self, ui: Ui, panel: Panel) -> None:
+        self.filing.draw(ui, panel)
+        if not self.filing.form:
+            panel.divider()
+            draw_parts(ui, panel, self.desk)
+
+    def _draw_grid(self, ui: Ui, subject: Box) -> str:
+        toolbar, world = subject.cut_top(TOOLBAR_CARD, GAP)
+        draw_toolbar(ui, card(ui, toolbar), self.desk, self.brush)
+        # A large grid would flicker if it were solved anew in the middle of a stroke.
+        mid_stroke = ui.controls.held == brush.KEY and not self.state.is_small
+        scene = Scene(self.state.model, self.session.number) if mid_stroke else self._scene()
+        draw_brush(ui, self.brush, draw_world(ui, world, scene))
+        return f"{TOOLS[self.brush.tool]} Click or drag, or use the arrow keys and Enter."
+
+    def _draw_table(self, ui: Ui, subject: Box) -> str:
+        desk, table = self.desk, self.desk.table
+        wanted = TOOLBAR_CARD + TIGHT + sheet.height_for(table.rows)
+        upper, world = subject.cut_top(min(wanted, TABLE_SHARE * subject.h), GAP)
+        toolbar, cells = card(ui, upper).cut_top(CONTROL_HEIGHT, TIGHT)
+        draw_toolbar(ui, toolbar, desk, self.brush)
+        place = sheet.draw_sheet(ui, cells, table, desk.cursor, self._cell_of_arrow(ui))
+        draw_world(ui, world, self._linked_to_the_table(self._scene()))
+        if place is None:
+            return "Click a cell and type a decimal or a fraction. The exact values follow at once."
+        return f"{table.meaning(*place)} Arrows, Enter and Tab move; Esc leaves the table."
+
+    def _scene(self) -> Scene:
+        model, solved = self.state.model, self.state.solved
+        solution = solved.best.solution if solved else None
+        caption = f"Exact {'V*' if model.has_actions else 'V'}"
+        caption += " of the last valid model" if self.desk.draft.wrong_rows else ""
+        return Scene(
+            model,
+            self.session.number,
+            values=solution.values if solution else None,
+            caption=f"{caption}, {solved.horizon_in_words}" if solved else caption,
+            policy=solution.best if solution and model.has_actions else None,
+            walker=_at_the_start(model),
+        )
+
+    def _linked_to_the_table(self, scene: Scene) -> Scene:
+        """While a row is wrong, the table may have other states than the model on show."""
+        desk, model = self.desk, scene.model
+        if (desk.draft.states, desk.draft.actions) != (model.states, model.actions):
+            return replace(scene, transitions=None if model.has_actions else Transitions(model))
+        arrows, tip = Transitions(model, desk.action, self._go_to), "Click to go to its row."
+        return replace(scene, transitions=arrows, lit=desk.state, click=desk.go_to, click_tip=tip)
+
+    def _go_to(self, state: int, next_state: int) -> None:
+        self.desk.go_to(state, next_state=state if next_state == END else next_state)
+
+    def _cell_of_arrow(self, ui: Ui) -> Place | None:
+        pointed = pointed_transition(ui)
+        return pointed and (pointed[0], 1 + (pointed[0] if pointed[1] == END else pointed[1]))
+
+    def _what_is_wrong(self) -> str:
+        draft, row = self.desk.draft, self.desk.wrong_row
+        if row is None:
+            return ""
+        total = written_sum(draft.wrong_rows[row], self.session.settings.fractions)
+        under = f" under {draft.actions[row[1]]}" if len(draft.actions) > 1 else ""
+        others = len(draft.wrong_rows) - 1
+        more = f", and {others:,} more {'row is' if others == 1 else 'rows are'} wrong" * bool(
+            others
+        )
+        return (
+            f"The row of {draft.states[row[0]]}{under} sums to {total}, not 1{more}. "
+            "Until every row sums to 1, the last valid model stays on show."
+        )
+
+
+@remembered
+def _at_the_start(model: Model) -> Walker | None:
+    return Walker(int(model.start.argmax())) if model.start.max() == 1 else None
