@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.board import CLASSIC, Board
-from learning.tictactoe.settings import default_games
+from learning.tictactoe.settings import FALLING_ALPHA, default_games
+from learning.tictactoe.td import Schedule
 
 GAMES = {"Blank": 0, "Novice": 300, "Skilled": 1_500, "Master": 1_000_000}
 FIRST_LEVEL = "Novice"
 SEED = 1
 PLAY_EPSILON = 0.1
+# Novice is there to be taught: with the usual 2/(2 + n), one in ten is slow to drop a mistake.
+NOVICE_ALPHA = Schedule(1.0, half_life=4.0)
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,9 @@ class Level:
         run = default_games(self.board)
         return min(GAMES[self.rank] * run // default_games(CLASSIC), max(run, GAMES["Master"]))
 
-    def untrained(self) -> Agent:
-        return Agent(board=self.board).train(0, seed=SEED)
+    def untrained(self, seed: int = SEED) -> Agent:
+        alpha = NOVICE_ALPHA if self.rank == "Novice" else FALLING_ALPHA
+        return Agent(board=self.board, alpha=alpha).train(0, seed=seed)
 
 
 def play_epsilon(name: str) -> float:

@@ -37,7 +37,7 @@ def draw_panel(ui: Ui, state: PlayState, box: Box) -> None:
 
 def _agent_rows(ui: Ui, panel: Panel, state: PlayState) -> None:
     roster, agent = state.roster, state.agent
-    tip = "The levels differ only in how many games they have played. Each keeps what it learns."
+    tip = "Each level is trained by self-play, for more games than the last, and goes on learning."
     names = {name: name for name in roster.names}
     menu(ui, "play.agent", panel.labelled("Agent"), names, roster.name, roster.open, tip)
     share = f" · {agent.visited_share:.1%} of positions seen" if agent.board.cells > 9 else ""

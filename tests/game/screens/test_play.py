@@ -25,7 +25,7 @@ def greedy(user):
 
 def test_the_first_launch_shows_novice_with_a_value_in_every_cell(open_window):
     user = open_window("play")
-    expected = Agent().train(300, seed=1).move_values(".........")
+    expected = AgentList().open("Novice").move_values(".........")
     for words in ("Novice", "300 games", "Beatable", *(f"{v:.2f}" for v in expected.values())):
         assert words in user.text()
 
@@ -102,7 +102,7 @@ def test_hidden_values_appear_nowhere(open_window):
 
 def test_exact_values_and_the_details_of_a_cell(open_window):
     user = open_window("play")
-    exact = Agent().train(300, seed=1).exact_move_values(".........")
+    exact = AgentList().open("Novice").exact_move_values(".........")
     user.click("play.values.exact")
     user.point_at("cell.5")
     user.wait(1)

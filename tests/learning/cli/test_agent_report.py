@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from learning import Agent
+from learning.tictactoe.agent_list import AgentList
 
 
 def test_evaluate(valuelab):
@@ -17,7 +17,7 @@ def test_evaluate(valuelab):
 
 def test_the_whole_table_at_full_precision(valuelab):
     rows = list(csv.DictReader(valuelab("values", "Novice", "--csv").out.splitlines()))
-    agent = Agent().train(300, seed=1)
+    agent = AgentList().open("Novice")
     assert len({row["position"] for row in rows}) == 5_477
     assert all(float(row["value"]) == agent.value(row["position"]) for row in rows)
 

@@ -1,0 +1,34 @@
+"""Value Lab beside its peers, on the same work in the same run: python -m tests.benchmarks"""
+
+import argparse
+import os
+import platform
+from pathlib import Path
+from pkgutil import resolve_name
+from tempfile import TemporaryDirectory
+
+from learning.cores import CORES
+from learning.disk import data_folder_at
+
+PARTS = {
+    "self-play": "engine:self_play",
+    "sweep": "engine:sweeps",
+    "simulate": "engine:sampling",
+    "solve": "solving:solves",
+    "commands": "commands:commands",
+    "chores": "chores:chores",
+    "frames": "frames:frames",
+    "launch": "launch:launch",
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)} (default: all)")
+parser.add_argument("--sizes", type=int, nargs="+", default=[7, 1_500, 12_000, 120_000, 1_000_000])
+parser.add_argument("--seed", type=int, default=2027)
+options = parser.parse_args()
+os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+print(f"Python {platform.python_version()}, {platform.machine()}, {CORES} cores")
+for part in options.parts or PARTS:
+    with TemporaryDirectory() as scratch, data_folder_at(Path(scratch)):
+        print(f"\n## {part}\n")
+        resolve_name(f"tests.benchmarks.{PARTS[part]}")(options)

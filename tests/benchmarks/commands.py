@@ -1,0 +1,60 @@
+"""Whole processes: each command as a user runs it."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+from learning.disk import data_folder
+from tests.benchmarks.timing import duration, print_header, print_row
+
+MAIN = Path(__file__).parents[2] / "main.py"
+QUANTECON_ROVER = """
+import numpy as np
+from quantecon.markov import DiscreteDP
+P = 0.2 * np.eye(7) + 0.4 * (np.eye(7, k=1) + np.eye(7, k=-1))
+P[0, 0] = P[6, 6] = 0.6
+R = np.array([1.0, 0, 0, 0, 0, 0, 10])
+print(DiscreteDP(R[:, None], P[:, None], 0.5).solve().v.tolist())
+"""
+COMMANDS = (
+    "--help",
+    "models",
+    "solve rover",
+    "solve gambler",
+    "simulate rover --seed 1",
+    "learn rover-slippery --method q-learning --seed 1",
+    "explain rover --episode s4,s5,s6,s7",
+    "train --seed 1",
+    "evaluate Master",
+    "values Master --csv",
+    "compare --seed 1",
+    *(
+        f"experiment {name} --seed 1"
+        for name in ("self-play", "symmetry", "greedy", "exploratory-backups", "step-size")
+    ),
+    "train --board 4x4 --games 1000000 --seed 1",
+)
+
+
+def process(*words):
+    """The best time of three, after a run that fills the caches, and what it printed."""
+    times = []
+    for _ in range(4):
+        start = time.perf_counter()
+        printed = subprocess.check_output([sys.executable, *words], cwd=data_folder())
+        times.append(time.perf_counter() - start)
+    return min(times[1:]), printed
+
+
+def commands(options):
+    print_header("process", "time")
+    seconds, printed = process("-c", QUANTECON_ROVER)
+    ours = json.loads(process(MAIN, "solve", "rover", "--json")[1])["values"]
+    np.testing.assert_allclose(ours, json.loads(printed))
+    print_row("a QuantEcon script that solves the rover", duration(seconds))
+    for command in COMMANDS:
+        print_row(f"`valuelab {command}`", duration(process(MAIN, *command.split())[0]))

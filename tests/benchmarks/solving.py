@@ -1,0 +1,70 @@
+"""`solve` beside the faster of QuantEcon and mdpsolver, each at the best of several settings."""
+
+from collections import defaultdict
+from functools import partial
+from itertools import product
+from statistics import median
+
+import numpy as np
+
+from learning import Model, solve
+from tests.benchmarks.families import FAMILIES, REWARDS
+from tests.benchmarks.peers import SOLVERS
+from tests.benchmarks.timing import Timing, cost, duration, print_header, print_row, timed
+
+TOLERANCE = 1e-6
+GAMMAS = (0.9, 0.99, 0.999)
+LONGEST_SECONDS = 60
+
+
+def solves(options):
+    _warm_up(options.seed)
+    ratios, tiny = defaultdict(list), []
+    print_header("family", "rewards", "states", "γ", "`solve`", "fastest peer", "its cost", "ratio")
+    for size, name, rewards in product(options.sizes, FAMILIES, REWARDS):
+        P, R = FAMILIES[name](size, rewards, options.seed)
+        for gamma in GAMMAS:
+            ours = timed(partial(_our_solver, P, R, gamma))
+            label, peer = _fastest_peer(P, R, gamma, ours.answer)
+            ratio = min(peer.seconds, LONGEST_SECONDS) / ours.seconds
+            if size < 1000:
+                tiny.append(ours.seconds)
+            else:
+                ratios[name].append(ratio)
+            shown = f"{'' if peer.answer is not None else 'over '}{ratio:.1f}×"
+            print_row(name, rewards, f"{len(R):,}", gamma, cost(ours), label, cost(peer), shown)
+    print()
+    for name, found in ratios.items():
+        print(f"{name}: median {median(found):.1f}×, least {min(found):.1f}×")
+    if tiny:
+        print(f"under 1,000 states: at most {duration(max(tiny))}")
+
+
+def _our_solver(P, R, gamma):
+    model = Model.from_arrays(P, R, gamma)
+    return lambda: solve(model, tolerance=TOLERANCE).values
+
+
+def _fastest_peer(P, R, gamma, values):
+    """Every peer that finishes must agree with `values`."""
+    label, best = "none in time", Timing()
+    for peer, settings in SOLVERS.items():
+        for setting, solver in settings.items():
+            if peer == "mdpsolver" and len(R) > 500_000 and setting != "mpi":
+                continue  # its lists take longer to build than anything takes to solve
+            limit = min(LONGEST_SECONDS, best.seconds + 0.05)
+            timing = timed(partial(solver, P, R, gamma, TOLERANCE), limit)
+            if timing.answer is not None:
+                np.testing.assert_allclose(timing.answer, values, rtol=0, atol=2.01 * TOLERANCE)
+            if timing.seconds < best.seconds:
+                label, best = f"{peer} {setting}", timing
+    return label, best
+
+
+def _warm_up(seed):
+    """Compile here, so that no timed process does. mdpsolver's threads would not survive a fork."""
+    for family, size in product(FAMILIES.values(), (7, 2000)):
+        P, R = family(size, "everywhere", seed)
+        _our_solver(P, R, 0.99)()
+        for solver in SOLVERS["QuantEcon"].values():
+            solver(P, R, 0.9, TOLERANCE)()
