@@ -19,6 +19,7 @@ ROVER_HEIGHT = 0.75  # as shares of the rover's width
 WHEEL_RADIUS = 0.095
 
 _PANORAMA = (2400, 400)
+_VALLEY = -500  # from the panorama's middle
 _SITE_VIEW = Box(-60, -66, 120, 80)  # a pad and the rover are each 100 of these units wide
 _ROVER_VIEW = Box(-55, -80, 110, 88)
 _DUST_VIEW = Box(-85, -40, 125, 46)
@@ -37,7 +38,7 @@ class Light(NamedTuple):
 
 _LIGHTS = {
     "light": Light("day", rgb(0x33200F), rgb(0x2B160A), rgb(0xC07F55), 92),
-    "dark": Light("dusk", rgb(0xF6F2FA), rgb(0xFBEFE8), rgb(0xC99580), 44),
+    "dark": Light("dusk", rgb(0xF6F2FA), rgb(0xFBEFE8), rgb(0xC99580), 15),
 }
 
 
@@ -124,16 +125,19 @@ def _landscape(
     """A wider box sees more of the panorama. Only the plain sky and soil are stretched."""
     w, h = size
     unit = max(w / _PANORAMA[0], min(h / _PANORAMA[1], w / 800))
-    sun_x = max(0.14 * w, w / 2 - 270 * unit)
+    # With seven sites, the sun and Phobos stand between them, clear of their bars and numbers.
+    sun_x = (0.5 + _VALLEY / _PANORAMA[0]) * w
+    middle = sun_x - _VALLEY * unit
     places = {
         "sky": (w / 2, horizon, w, horizon / 100),
         "stars": (w / 2, 0, unit, unit),
         "sun": (sun_x, horizon - light.sun_height * unit, unit, unit),
-        "phobos": (w - 64 * unit, 40 * unit, unit, unit),
-        "mesas": (w / 2, horizon, unit, unit),
+        "phobos": (0.845 * w, 24 * unit, unit, unit),
+        "mesas": (middle, horizon, unit, unit),
         "ground": (w / 2, horizon, unit, (h + 1 - horizon) / 100),
         "pebbles": (w / 2, horizon, unit, unit),
-        "boulders": (w / 2, h, unit, unit),
+        "left-boulders": (0, h, unit, unit),
+        "right-boulders": (w, h, unit, unit),
     }
     parts = _parts("landscape")
     scene = "".join(_placed(parts[name].svg, *place) for name, place in places.items())

@@ -74,8 +74,11 @@ class Brush:
         return draft
 
 
-def draw_brush(ui: Ui, brush: Brush, tiles: list[Box]) -> None:
-    """Over the world, whose states are at `tiles`; there are none if it is a heat map."""
+def draw_brush(ui: Ui, brush: Brush, tiles: list[Box]) -> int | None:
+    """Over the world, whose states are at `tiles`; there are none if it is a heat map.
+
+    Gives the state that the user is pointing at.
+    """
     grid = brush.history.draft.layout
     assert isinstance(grid, Grid)
     area = _area_of(grid, tiles[0]) if tiles else ui.controls.all[pointing.KEY].box
@@ -100,9 +103,11 @@ def draw_brush(ui: Ui, brush: Brush, tiles: list[Box]) -> None:
     pointed = ui.offer(control)
     if not tiles:
         _draw_marks(ui, brush.history.draft, lambda state: box_of(grid.cell_of(state)))
-    if pointed:
-        cell = brush.cell if ui.controls.by_keyboard else cell_at(ui.controls.pointer)
-        ui.outline(box_of(cell).inset(-1), ui.theme.accent, 5, 2.5)
+    if not pointed:
+        return None
+    cell = brush.cell if ui.controls.by_keyboard else cell_at(ui.controls.pointer)
+    ui.outline(box_of(cell).inset(-1), ui.theme.accent, 5, 2.5)
+    return painting.state_at(brush.history.draft, cell)
 
 
 def _press_key(brush: Brush, grid: Grid, name: str) -> bool:

@@ -131,8 +131,9 @@ class Table:
 
     def _written(self, value: float) -> str:
         """A third is written 1/3 even with fractions off, since no short decimal is exact."""
-        recurring = round(value, 4) != round(value, 12)
-        return write_number(value, figures=3, fractions=self.fractions or recurring)
+        if round(value, 4) == round(value, 12):
+            return write_number(value, figures=6, fractions=self.fractions)
+        return write_number(value, figures=3, fractions=True)
 
     def _row(self, state: int) -> Row:
         if state not in self._rows:

@@ -55,8 +55,10 @@ class EditView(View):
         # A large grid would flicker if it were solved anew in the middle of a stroke.
         mid_stroke = ui.controls.held == brush.KEY and not self.state.is_small
         scene = Scene(self.state.model, self.session.number) if mid_stroke else self._scene()
-        draw_brush(ui, self.brush, draw_world(ui, world, scene))
-        return f"{TOOLS[self.brush.tool]} Click or drag, or use the arrow keys and Enter."
+        state = draw_brush(ui, self.brush, draw_world(ui, world, scene))
+        how = "Click or drag, or use the arrow keys and Enter."
+        about = how if state is None else scene.tip(state).replace("\n", ". ") + "."
+        return f"{TOOLS[self.brush.tool]} {about}"
 
     def _draw_table(self, ui: Ui, subject: Box) -> str:
         desk, table = self.desk, self.desk.table
