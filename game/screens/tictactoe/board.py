@@ -1,14 +1,16 @@
 """Boards, large and small, with their marks and the values of their free cells."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from game.ui.box import Box, between
 from game.ui.interface import Ui
-from game.ui.sprites import stroke_of
-from game.ui.theme import NUMBER, SMALL, Colour, faded, mixed
+from game.ui.sprites import fill_of, stroke_of
+from game.ui.theme import NUMBER, SMALL, Colour, Theme, faded, mixed
 from learning.notation import write_number
 from learning.tictactoe.board import Board
+from learning.tictactoe.records import Option
 
 BOARDS = (Board(3, 3, 3), Board(3, 4, 3), Board(3, 4, 4), Board(4, 4, 3), Board(4, 4, 4))
 
@@ -19,12 +21,16 @@ class CellValue(NamedTuple):
     remark: str = ""
 
 
+def learned_values(options: Mapping[int, Option]) -> dict[int, CellValue]:
+    return {cell: CellValue(o.value, o.finished or o.visits > 0) for cell, o in options.items()}
+
+
 def board_name(board: Board) -> str:
     return f"{board.rows}×{board.columns}, {board.line} in a row"
 
 
-def seat_colour(ui: Ui, seat: str) -> Colour:
-    return ui.theme.cross if seat == "X" else ui.theme.nought
+def seat_colour(theme: Theme, seat: str) -> Colour:
+    return theme.cross if seat == "X" else theme.nought
 
 
 def cell_boxes(box: Box, board: Board) -> dict[int, Box]:
@@ -52,7 +58,7 @@ def draw_board(
             _draw_value(ui, (key, cell), place, values[cell])
             continue
         glow = ui.motion.ease((key, cell, "won"), 0.22 if cell in winning else 0)
-        ui.fill(place, mixed(theme.raised, seat_colour(ui, mark), glow), radius)
+        ui.fill(place, mixed(theme.raised, seat_colour(theme, mark), glow), radius)
         if mark != ".":
             draw_mark(ui, place, mark, ui.motion.appear((key, cell, mark), 0.35))
             if remarks and cell in remarks:
@@ -60,39 +66,54 @@ def draw_board(
     if winning:
         start, end = cells[winning[0]].centre, cells[winning[-1]].centre
         line = [start, between(start, end, ui.motion.appear((key, "line"), 0.5))]
-        ui.stroke(line, faded(seat_colour(ui, position[winning[0] - 1]), 0.55), cells[1].w * 0.035)
+        ui.stroke(
+            line, faded(seat_colour(theme, position[winning[0] - 1]), 0.55), cells[1].w * 0.035
+        )
     return cells
 
 
 def draw_small_board(
     ui: Ui, box: Box, board: Board, position: str, lit: Sequence[int] = ()
 ) -> None:
-    """A still picture of a position, with some cells lit."""
-    for cell, place in cell_boxes(box, board).items():
-        mark, ground = position[cell - 1], ui.theme.raised
-        if cell in lit:
-            ground = mixed(ground, seat_colour(ui, mark), 0.28)
-        ui.fill(place, ground, place.w * 0.15)
-        if mark != ".":
-            draw_mark(ui, place, mark)
+    """A still picture of a position, with some cells lit. It is one sprite, however many cells."""
+    picture = _small_board(board, position, tuple(lit), ui.theme)
+    view = f"0 0 {100 * board.columns} {100 * board.rows}"
+    ui.svg(picture, box.fitted(board.columns / board.rows), view)
 
 
 def draw_mark(ui: Ui, cell: Box, mark: str, drawn: float = 1) -> None:
     """X or O, as far as the share `drawn` of its pen stroke."""
     if drawn < 0.03:  # the SVG renderer makes noise of a stroke with no length
         return
-    small = cell.w < 40
-    reach, paint = 26 if small else 20, stroke_of(seat_colour(ui, mark), 13 if small else 7.5)
+    shape = _mark(mark, seat_colour(ui.theme, mark), cell.w < 40, drawn)
+    ui.svg(f'<g transform="translate(50 50)">{shape}</g>', cell, "0 0 100 100")
+
+
+@lru_cache(maxsize=128)
+def _small_board(board: Board, position: str, lit: tuple[int, ...], theme: Theme) -> str:
+    cells = []
+    for index, mark in enumerate(position):
+        (row, column), colour = divmod(index, board.columns), seat_colour(theme, mark)
+        ground = fill_of(mixed(theme.raised, colour, 0.28 if index + 1 in lit else 0))
+        cells.append(
+            f'<g transform="translate({100 * column + 50} {100 * row + 50})">'
+            f'<rect x="-46" y="-46" width="92" height="92" rx="14" {ground}/>'
+            f"{'' if mark == '.' else _mark(mark, colour, bold=True)}</g>"
+        )
+    return "".join(cells)
+
+
+def _mark(mark: str, colour: Colour, bold: bool, drawn: float = 1) -> str:
+    """SVG for a cell 100 wide that is centred on the origin."""
+    reach, paint = 24 if bold else 20, stroke_of(colour, 12 if bold else 7.5)
     if mark == "O":
         radius = reach + 2
         dash = f'stroke-dasharray="{6.3 * radius * drawn + 0.1:.1f} 999"' if drawn < 1 else ""
-        shape = f'<circle r="{radius}" transform="rotate(-90)" {paint} {dash}/>'
-    else:
-        first, second = (2 * reach * min(1, max(0, 2 * drawn - stroke)) for stroke in (0, 1))
-        path = f"M{-reach} {-reach}l{first:.1f} {first:.1f}"
-        path += f"M{reach} {-reach}l{-second:.1f} {second:.1f}" if second else ""
-        shape = f'<path d="{path}" {paint}/>'
-    ui.svg(f'<g transform="translate(50 50)">{shape}</g>', cell, "0 0 100 100")
+        return f'<circle r="{radius}" transform="rotate(-90)" {paint} {dash}/>'
+    first, second = (2 * reach * min(1, max(0, 2 * drawn - stroke)) for stroke in (0, 1))
+    path = f"M{-reach} {-reach}l{first:.1f} {first:.1f}"
+    path += f"M{reach} {-reach}l{-second:.1f} {second:.1f}" if second else ""
+    return f'<path d="{path}" {paint}/>'
 
 
 def _draw_value(ui: Ui, key: Hashable, cell: Box, shown: CellValue) -> None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from game.screens.screen import Session
 from game.screens.tictactoe.board import draw_small_board, two_places
-from game.screens.tictactoe.narration import working_of
+from game.screens.tictactoe.narration import moves_in, seat_of, working_of
 from game.ui.arrows import Curve, arrow
 from game.ui.box import Box
 from game.ui.controls import Control
@@ -15,8 +16,21 @@ from learning.tictactoe.board import Board
 from learning.tictactoe.records import Backup, Game, Move
 
 ARC_ROOM = 34
+SHARED_ARC_ROOM = 22  # where there are arrows on both sides
 CHIP_HEIGHT = 19
+CHIP_GAP = 6
 FLOW_SECONDS = 0.7
+
+
+class Lane(NamedTuple):
+    """Where one learner's values and arrows go."""
+
+    chips: list[Box]  # one for each move of the longest game
+    arc_room: float
+    below: bool = False
+
+    def chip(self, position: str) -> Box:
+        return self.chips[moves_in(position) - 1]
 
 
 def draw_game_row(
@@ -29,26 +43,35 @@ def draw_game_row(
     choose: Callable[[Backup], object],
     *,
     show_values: bool = True,
+    self_play: bool = False,
 ) -> None:
-    """Each arrow has the key `backup.N`, where N counts the moves up to the position it updates."""
-    slots = box.cut_top(ARC_ROOM)[1].columns(board.cells)
-    side = min(slots[0].w * 0.7, (slots[0].h - CHIP_HEIGHT - 6) * board.columns / board.rows)
-    chips: dict[str, Box] = {}
-    for index, slot in enumerate(slots):
-        chip, rest = slot.cut_top(CHIP_HEIGHT, 6)
-        place = rest.cut_top(side * board.rows / board.columns)[0]
-        place = place.centred(side, place.h)
-        if index >= len(game.moves):
-            ui.outline(place.inset(1), ui.theme.line, 5)
-            continue
-        move = game.moves[index]
-        chips[move.position] = chip.centred(min(44, chip.w - 3), chip.h)
+    """In self-play X's values stand above the boards and O's below.
+
+    Each arrow has the key `backup.N`, where N counts the moves up to the position it updates.
+    """
+    arc_room, sides = (SHARED_ARC_ROOM, 2) if self_play else (ARC_ROOM, 1)
+    beside = arc_room + CHIP_HEIGHT + CHIP_GAP
+    slot = box.w / board.cells
+    width = min(slot * 0.7, (box.h - sides * beside) * board.columns / board.rows)
+    height = width * board.rows / board.columns
+    top = box.y + beside + (box.h - sides * beside - height) / 2
+    places = [s.centred(width, height) for s in Box(box.x, top, box.w, height).columns(board.cells)]
+    for place in places[len(game.moves) :]:
+        ui.outline(place.inset(1), ui.theme.line, 5)
+    for move, place in zip(game.moves, places, strict=False):
         draw_small_board(ui, place, board, move.position, [move.cell])
-        _draw_step(ui, place, slot.w - side, move)
-    if show_values:
-        _draw_values(ui, session, game, chips)
-        for backup in game.backups:
-            _draw_backup(ui, session, backup, chips, backup == chosen, partial(choose, backup))
+        _draw_step(ui, place, slot - width, move)
+
+    for seat in "XO" if show_values else "":
+        below = self_play and seat == "O"
+        shift = (height / 2 + CHIP_GAP + CHIP_HEIGHT / 2) * (1 if below else -1)
+        chips = [p.centred(min(44, slot - 2), CHIP_HEIGHT).moved(0, shift) for p in places]
+        lane = Lane(chips, arc_room, below)
+        backups = [backup for backup in game.backups if seat_of(backup.position) == seat]
+        moves = [move for move in game.moves if move.seat == seat and move.kind != "opponent"]
+        _draw_values(ui, session, moves, backups, lane)
+        for backup in backups:
+            _draw_backup(ui, session, backup, lane, backup == chosen, partial(choose, backup))
 
 
 def _draw_step(ui: Ui, place: Box, gap: float, move: Move) -> None:
@@ -59,18 +82,20 @@ def _draw_step(ui: Ui, place: Box, gap: float, move: Move) -> None:
         frame = place.inset(-2)
         corners = [frame.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]
         ui.stroke(corners, colour, 1.3, dashed=True)
-    if move.position.count(".") < len(move.position) - 1:
+    if moves_in(move.position) > 1 and gap > 12:
         link = Curve.bowed((x - gap + 3, y), (x - 3, y))
         arrow(ui, link, colour, 1.2, dashed=move.kind == "exploratory")
 
 
-def _draw_values(ui: Ui, session: Session, game: Game, chips: dict[str, Box]) -> None:
-    values = {backup.target_position: backup.target for backup in game.backups}
-    values |= {move.position: move.value for move in game.moves if move.kind != "opponent"}
-    backups = {backup.position: backup for backup in game.backups}
+def _draw_values(
+    ui: Ui, session: Session, moves: list[Move], backups: list[Backup], lane: Lane
+) -> None:
+    values = {backup.target_position: backup.target for backup in backups}
+    values |= {move.position: move.value for move in moves}
+    updated = {backup.position: backup for backup in backups}
     for position, value in values.items():
-        chip, text = chips[position], ""
-        if backup := backups.get(position):
+        chip, text = lane.chip(position), ""
+        if backup := updated.get(position):
             arrived = ui.motion.appear(("flow", backup), FLOW_SECONDS)
             value = backup.old_value + (backup.new_value - backup.old_value) * arrived**4
             if session.quiz.hides(working_of(backup)):
@@ -82,21 +107,19 @@ def _draw_values(ui: Ui, session: Session, game: Game, chips: dict[str, Box]) ->
 
 
 def _draw_backup(
-    ui: Ui,
-    session: Session,
-    backup: Backup,
-    chips: dict[str, Box],
-    chosen: bool,
-    choose: Callable[[], object],
+    ui: Ui, session: Session, backup: Backup, lane: Lane, chosen: bool, choose: Callable[[], object]
 ) -> None:
-    source, target = chips[backup.target_position], chips[backup.position]
-    far = source.x - target.x > 1.5 * (list(chips.values())[1].x - next(iter(chips.values())).x)
-    start, end = source.moved(0, -3).at(0.3, 0), target.moved(0, -3).at(0.7, 0)
-    curve = Curve.bowed(start, end, -(ARC_ROOM - 10) if far else -12)
+    far = moves_in(backup.target_position) - moves_in(backup.position) > 1
+    edge, away = (1, 1) if lane.below else (0, -1)
+    start = lane.chip(backup.target_position).moved(0, 3 * away).at(0.3, edge)
+    end = lane.chip(backup.position).moved(0, 3 * away).at(0.7, edge)
+    curve = Curve.bowed(start, end, away * (lane.arc_room * 0.7 if far else 12))
     working = working_of(backup)
-    tip = working.in_numbers(hidden=session.quiz.hides(working))
+    tip = working.in_numbers(
+        fractions=session.settings.fractions, hidden=session.quiz.hides(working)
+    )
     reach = Box.around(curve.at(0.5), min(start[0] - end[0], 60), 24 if far else 18)
-    key = f"backup.{list(chips).index(backup.position) + 1}"
+    key = f"backup.{moves_in(backup.position)}"
     pointed = ui.offer(Control(key, reach, tip, choose, group="backup"))
     colour = ui.theme.accent if chosen or pointed else ui.theme.faint
     flow = ui.motion.appear(("flow", backup), FLOW_SECONDS)

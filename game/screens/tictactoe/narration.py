@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from learning.notation import Working, afterstate_update
+from learning.tictactoe.board import other_seat, to_move
 from learning.tictactoe.records import Backup, Move
 
 
@@ -13,6 +14,11 @@ def working_of(backup: Backup) -> Working:
 
 def moves_in(position: str) -> int:
     return len(position) - position.count(".")
+
+
+def seat_of(position: str) -> str:
+    """Whose move led to it, and so whose value it has."""
+    return other_seat(to_move(position))
 
 
 def opponent_in_words(name: str) -> str:
@@ -29,7 +35,9 @@ def agents_move_in_words(move: Move, mover: str = "The agent") -> str:
     if move.kind == "exploratory":
         took = f"{mover} explored with cell {move.cell}"
     else:
-        took = f"{mover} took cell {move.cell}, which it rates highest"
+        ties = sum(value == move.value for value in move.options.values())
+        which = "which it rates" if ties == 1 else f"one of {ties} that it rates"
+        took = f"{mover} took cell {move.cell}, {which} highest"
     if move.backups:
         return (
             f"{took}, and moved the value of its last position s towards that of the new one, s′."

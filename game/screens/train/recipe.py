@@ -1,0 +1,65 @@
+"""All that a run of training depends on: the same recipe gives the same table at every speed."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from game.screens.tictactoe.board import board_name
+from learning.tictactoe.agent import SELF, Agent
+from learning.tictactoe.board import CLASSIC
+from learning.tictactoe.settings import Settings, describe
+
+
+@dataclass(frozen=True)
+class Recipe:
+    settings: Settings
+    seed: int
+    opponent: str = SELF
+    seat: str = "both"
+    start: Agent | None = None  # a saved agent to go on from, which itself never changes
+    start_name: str = ""
+
+    @staticmethod
+    def continuing(agent: Agent, name: str) -> "Recipe":
+        return Recipe(agent.settings, agent.seed, agent.opponent, agent.seat, agent, name)
+
+    def from_nothing(self) -> "Recipe":
+        return replace(self, start=None, start_name="")
+
+    def new_agent(self) -> Agent:
+        agent = self.start.copy() if self.start else Agent(self.settings)
+        agent.change(**vars(self.settings))
+        goes_on = self.start is not None and self.seed == self.start.seed
+        agent.prepare(self.opponent, self.seat, None if goes_on else self.seed)
+        return agent
+
+    @property
+    def name(self) -> str:
+        """What the list of agents calls the result, unless that name is taken."""
+        board = self.settings.board
+        if self.start:
+            name = f"{self.start_name[:45]} continued"
+        else:
+            name = "Self-play" if self.opponent == SELF else f"Against {Path(self.opponent).name}"
+            name = name[:50] + ("" if board == CLASSIC else f" {board.size}")
+        return re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", name).lstrip(". ")
+
+    def difference(self, other: "Recipe") -> str:
+        """What sets this recipe apart from `other`."""
+        own = [fact for fact in self._facts() if fact not in other._facts()]
+        return ", ".join(own) or "the same settings"
+
+    def _facts(self) -> list[str]:
+        settings = self.settings
+        return [
+            board_name(settings.board),
+            "self-play" if self.opponent == SELF else f"trained against {self.opponent}",
+            "both seats" if self.seat == "both" else f"as {self.seat} only",
+            f"ε {describe(settings.epsilon, 'games')}",
+            f"α {describe(settings.alpha, 'updates')}",
+            f"draw {settings.draw_value:g}",
+            "symmetry" if settings.symmetry else "no symmetry",
+            f"{'all' if settings.back_up_exploratory else 'greedy'} moves backed up",
+            f"seed {self.seed}",
+            f"from {self.start_name or 'nothing'}",
+        ]

@@ -1,0 +1,60 @@
+"""The Train screen: its parts put together."""
+
+from game.screens.screen import Areas, Request, Screen, Session
+from game.screens.strip import draw_strip
+from game.screens.tictactoe.narration import working_of
+from game.screens.train.charts import draw_curves
+from game.screens.train.narration import sentence
+from game.screens.train.panel import draw_panel
+from game.screens.train.recipe import Recipe
+from game.screens.train.stage import draw_stage
+from game.screens.train.state import TrainState
+from game.screens.train.table import draw_table
+from game.screens.train.trainer import Trainer
+from game.ui.interface import Ui
+from game.ui.theme import GAP
+from game.ui.widgets import card, waiting
+from learning.tictactoe.settings import Settings
+
+
+class TrainScreen(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.state = TrainState(session)
+
+    @staticmethod
+    def prepare() -> None:
+        trainer = Trainer(Recipe(Settings(), seed=0))
+        trainer.play_one()
+        trainer.agent.evaluate()
+
+    def show(self, request: Request) -> None:
+        self.state.refresh()
+        if request.agent:
+            self.state.open(request.agent)
+
+    def update(self, dt: float) -> None:
+        self.state.update(dt)
+
+    @property
+    def moving(self) -> bool:
+        return self.state.pace.transport.playing and not self.state.awaits_guess
+
+    def draw(self, ui: Ui, areas: Areas) -> None:
+        state, subject = self.state, areas.subject
+        backup = state.viewer.backup_on_show if state.viewer and not state.is_waiting else None
+        if state.is_waiting:
+            detail = "A large board has millions of positions, and the table has a place for each."
+            waiting(ui, card(ui, subject), f"{state.task}…", detail)
+        else:
+            stage, rest = subject.cut_top(max(186, 0.37 * subject.h), GAP)
+            curves, table = rest.columns(2, GAP)
+            draw_stage(ui, state, card(ui, stage), backup)
+            draw_curves(ui, state, card(ui, curves))
+            draw_table(ui, state, card(ui, table))
+        working = working_of(backup) if backup else None
+        draw_strip(ui, self.session, areas.strip, sentence(state), working)
+        draw_panel(ui, state, areas.panel)
+
+    def leave(self) -> None:
+        self.state.leave()

@@ -1,0 +1,73 @@
+"""One run of training. While a job iterates one of its generators, that job owns the agent."""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from game.screens.train.examiner import Examiner
+from game.screens.train.recipe import Recipe
+from learning.tictactoe.agent import Agent
+from learning.tictactoe.curves import next_checkpoint
+from learning.tictactoe.records import Game
+from learning.tictactoe.watching import NO_GAME, Still, still
+
+_SLICES_A_SAMPLE = 6  # a sample's Python costs far more than a game
+_SLICES_A_BOOKMARK = 50
+_GAMES_BEHIND = 200  # going back once leaves a bookmark this far behind, for the next time
+
+
+class Sample(NamedTuple):
+    """A game, and the table just after it."""
+
+    number: int
+    epsilon: float  # for the next game
+    game: Game
+    still: Still
+
+
+class Trainer:
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        self.origin = recipe.new_agent()
+        self.agent = self.origin.copy()
+        self._bookmark = self.origin  # an earlier copy, from which going back replays the run
+        self.examiner = Examiner(self.origin)
+        self.examiner.submit(self.agent, regular=True)
+        self.sample = self._sample_of(self.agent, NO_GAME)
+
+    def play_one(self) -> None:
+        for _ in self.playing(1):
+            pass
+
+    def playing(self, games: int) -> Iterator[Sample]:
+        """Train in slices, with the newest sample after each. The last game is always one."""
+        agent, end = self.agent, self.agent.games + games
+        for slices in count(1):
+            if agent.games - self._bookmark.games > _SLICES_A_BOOKMARK * agent.games_per_slice:
+                self._bookmark = agent.copy()
+            checkpoint = next_checkpoint(agent.board, agent.games)
+            stop = min(end, checkpoint, agent.games + agent.games_per_slice)
+            if stop == end or slices % _SLICES_A_SAMPLE == 0:
+                self.sample = self._sample_of(agent, agent.train_and_watch(stop - agent.games))
+            else:
+                next(agent.training(stop - agent.games))
+            if stop == checkpoint:
+                self.examiner.submit(agent, regular=True)
+            yield self.sample
+            if stop == end:
+                return
+
+    def going_back(self) -> Iterator[None]:
+        """Replay the run up to the game before the last. Dropped early, it changes nothing."""
+        wanted = self.agent.games - 1
+        bookmark = self._bookmark if self._bookmark.games < wanted else self.origin
+        agent = bookmark.copy()
+        if (far := wanted - _GAMES_BEHIND - agent.games) > 0:
+            yield from (None for _ in agent.training(far))
+            bookmark = agent.copy()
+        sample = self._sample_of(agent, agent.train_and_watch(wanted - agent.games))
+        self.agent, self._bookmark, self.sample = agent, bookmark, sample
+
+    @staticmethod
+    def _sample_of(agent: Agent, game: Game) -> Sample:
+        return Sample(agent.games, agent.epsilon, game, still(agent, game, game))

@@ -1,0 +1,42 @@
+"""A typed whole number, in which a comma separates thousands."""
+
+import re
+from collections.abc import Callable
+
+from game.ui.box import Box
+from game.ui.field import text_field
+from game.ui.interface import Ui
+
+_THOUSANDS = re.compile(r"[, _](?=\d{3}(?!\d))")
+_MULTIPLES = {"k": 1_000, "m": 1_000_000}
+
+
+def count_field(
+    ui: Ui,
+    key: str,
+    box: Box,
+    name: str,
+    shown: str,
+    allowed: range,
+    change: Callable[[int], object],
+    tip: str,
+    *,
+    hint: str = "",
+    clear: Callable[[], object] | None = None,
+) -> None:
+    """Takes `20000`, `20,000`, `2e4` and `20k`. With `clear`, it may be left empty."""
+
+    def enter(text: str) -> None:
+        digits = _THOUSANDS.sub("", text.strip().lower())
+        if clear and not digits:
+            clear()
+            return
+        multiple = _MULTIPLES.get(digits[-1:], 1)
+        number = round(multiple * ui.read_number(digits[:-1] if multiple > 1 else digits), 6)
+        if number % 1 == 0 and int(number) in allowed:
+            change(int(number))
+        else:
+            limits = f"from {allowed[0]:,} to {allowed[-1]:,}"
+            ui.complain(f"{name} must be a whole number {limits}, not {text.strip()}.")
+
+    text_field(ui, key, box, shown, enter, tip, hint=hint, align="right")
