@@ -1,0 +1,1 @@
+"""The Rover screen: one Markov model, seen through several views."""

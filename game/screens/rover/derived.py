@@ -1,0 +1,85 @@
+"""Results that follow their inputs, so that nothing is worked out twice and nothing is stale."""
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from threading import Event
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from game.ui.jobs import Job, Jobs
+from learning.errors import InputError
+from learning.markov.stopping import Stop
+
+Result = TypeVar("Result")
+Inputs = ParamSpec("Inputs")
+REMEMBERED = 6
+
+
+def _identity(inputs: tuple[Any, ...]) -> tuple[Hashable, ...]:
+    """Arrays and models are told apart by identity: comparing them would cost too much."""
+    return tuple(each if isinstance(each, Hashable) else id(each) for each in inputs)
+
+
+def remembered(function: Callable[Inputs, Result]) -> Callable[Inputs, Result]:
+    """Keeps the last few results of a function whose arguments never change in place."""
+    kept: dict[Hashable, tuple[object, Result]] = {}
+
+    @wraps(function)
+    def recall(*args: Inputs.args, **kwargs: Inputs.kwargs) -> Result:
+        inputs = (*args, *kwargs.values())
+        key = _identity(inputs)
+        kept[key] = kept.pop(key, None) or (inputs, function(*args, **kwargs))
+        if len(kept) > REMEMBERED:
+            del kept[next(iter(kept))]
+        return kept[key][1]
+
+    return recall
+
+
+class Derived(Generic[Result]):
+    """One result that may take long: worked out at once if it is `quick`, or else in a job."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        self.refusal = ""  # why there is no result, if the engine gave a reason
+        self._jobs = jobs
+        self._inputs: tuple[Any, ...] | None = None
+        self._result: Result | None = None
+        self._job: Job[Result | InputError] | None = None
+        self._abandoned = Event()
+
+    def get(self, work: Callable[[Stop], Result], *inputs: Any, quick: bool) -> Result | None:
+        """The result for these `inputs`, or None: never the one for earlier inputs."""
+        if self._inputs is None or _identity(inputs) != _identity(self._inputs):
+            self.forget()
+            self._inputs, self._abandoned = inputs, Event()
+            stop = self._abandoned.is_set
+
+            def attempt() -> Result | InputError:
+                try:
+                    return work(stop)
+                except InputError as error:
+                    return error
+
+            if quick:
+                self._take(attempt())
+            else:
+                self._job = self._jobs.call(attempt, self._take)
+        return self._result
+
+    def forget(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._abandoned.set()
+        self._inputs, self._result, self._job, self.refusal = None, None, None, ""
+
+    def _take(self, outcome: Result | InputError) -> None:
+        if isinstance(outcome, InputError):
+            self.refusal = as_sentence(str(outcome))
+        else:
+            self._result = outcome
+
+
+def as_sentence(clause: str) -> str:
+    """The engine's messages are clauses. A state's name or a γ at the start keeps its case."""
+    first = clause.split(" ", 1)[0]
+    opening = first.capitalize() if first.isascii() and first.isalpha() else first
+    return f"{opening}{clause[len(first) :].rstrip('.')}."

@@ -1,0 +1,121 @@
+"""The transition matrix: cells that light their arrows, or one picture if they are too many."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+import pygame
+
+from game.screens.rover.derived import remembered
+from game.screens.rover.transitions import END, Transition, Transitions, pointed_transition
+from game.ui.box import Box
+from game.ui.controls import Control
+from game.ui.interface import Ui
+from game.ui.theme import SMALL, SMALL_NUMBER, Colour, mixed
+from learning.markov.model import Model
+
+SMALLEST_CELL = (27, 13.5)
+PICTURE_CELLS = 128
+
+
+def matrix_frame(
+    ui: Ui, box: Box, rows: Sequence[str], columns: Sequence[str], lit: tuple[int, int] = (-1, -1)
+) -> list[list[Box]]:
+    """Draws the names of the rows and columns, and gives the cells, by row."""
+    gutter = min(box.w / 6, max(ui.text_width(name, SMALL) for name in rows) + 8)
+    height = min(32, box.h / (len(rows) + 1))
+    box = box.centred(min(box.w, gutter + 72 * len(columns)), height * (len(rows) + 1))
+    header, *lines = box.rows(len(rows) + 1)
+
+    def name(text: str, place: Box, is_lit: bool) -> None:
+        ui.text(
+            text, place, SMALL, ui.theme.accent if is_lit else ui.theme.muted, "centre", elide=True
+        )
+
+    for index, place in enumerate(header.cut_left(gutter)[1].columns(len(columns), 1)):
+        name(columns[index], place, index == lit[1])
+    for index, line in enumerate(lines):
+        name(rows[index], line.cut_left(gutter)[0], index == lit[0])
+    return [line.cut_left(gutter)[1].inset(0, 0.5).columns(len(columns), 1) for line in lines]
+
+
+def probability_colour(ui: Ui, probability: float) -> Colour:
+    return mixed(ui.theme.raised, ui.theme.accent, 0.38 * probability**0.5)
+
+
+def draw_matrix(
+    ui: Ui,
+    key: str,
+    box: Box,
+    transitions: Transitions,
+    number: Callable[[float], str],
+    *,
+    lit_row: int = -1,
+    hidden_row: int = -1,
+) -> None:
+    """Rows are the states moved from. A cell has the key `key.cell.STATE.NEXT`."""
+    model, size = transitions.model, len(transitions.model.states)
+    if box.w < (size + 1) * SMALLEST_CELL[0] or box.h < (size + 1) * SMALLEST_CELL[1]:
+        _draw_picture(ui, key, box, transitions)
+        return
+    rows = [{each.next_state: each for each in transitions.out_of(at)} for at in range(size)]
+    targets = [*range(size), *([END] if any(END in row for row in rows) else [])]
+    pointed = pointed_transition(ui)
+    lit = (pointed[0], pointed[1] % len(targets)) if pointed else (lit_row, -1)
+    cells = matrix_frame(ui, box, model.states, [*model.states, "end"][: len(targets)], lit)
+    for state, row in enumerate(rows):
+        if not row:
+            whole = cells[state][0]._replace(w=cells[state][-1].right - cells[state][0].x)
+            why = "terminal" if model.terminal[state] else "not offered"
+            ui.text(why, whole, SMALL, ui.theme.muted, "centre")
+        for to, cell in zip(targets, cells[state], strict=True) if row else ():
+            transition = row.get(to, Transition(state, to, 0, 0))
+            if state == hidden_row:
+                ui.text("?", cell, SMALL_NUMBER, ui.theme.muted, "centre")
+                continue
+            click = transitions.click and partial(transitions.click, state, to)
+            tip = transitions.tip(transition, number)
+            ui.offer(Control(f"{key}.cell.{state}.{to}", cell, tip, click, group=key, radius=2))
+            _draw_cell(ui, cell, transition.probability, number, pointed == (state, to))
+
+
+def _draw_cell(
+    ui: Ui, cell: Box, probability: float, number: Callable[[float], str], lit: bool
+) -> None:
+    theme = ui.theme
+    if probability or lit:
+        ui.fill(cell, theme.accent if lit else probability_colour(ui, probability))
+    ink = theme.on_accent if lit else theme.text if probability else theme.muted
+    ui.text(number(probability), cell, SMALL_NUMBER, ink, "centre", elide=True)
+
+
+def _draw_picture(ui: Ui, key: str, box: Box, transitions: Transitions) -> None:
+    model, size = transitions.model, len(transitions.model.states)
+    square, words = box.cut_left(min(box.h, box.w * 0.55), 12)
+    square = square.fitted()
+    colours = ui.theme.raised, ui.theme.accent
+    ui.image(_picture(model, transitions.action, ui.pixels(square).size, colours), square.centre)
+    text = f"{size:,} × {size:,}, from the row's state to the column's. Stronger is likelier."
+    if ui.explain(key, square):
+        x, y = ui.controls.pointer
+        state, to = (min(size - 1, int(size * d / square.w)) for d in (y - square.y, x - square.x))
+        found = (each for each in transitions.out_of(max(0, state)) if each.next_state == to)
+        text = transitions.tip(next(found, Transition(state, to, 0, 0)), "{:.3g}".format)
+    ui.paragraph(text, words, SMALL, ui.theme.muted)
+
+
+@remembered
+def _picture(
+    model: Model, action: int, pixels: tuple[int, int], colours: tuple[Colour, Colour]
+) -> pygame.Surface:
+    """Where several cells share a dot, it shows the likeliest."""
+    outcomes, size = model.outcomes(), len(model.states)
+    side, taken = min(size, PICTURE_CELLS), outcomes.action == action
+    dots = [
+        each[taken].astype(int) * side // size for each in (outcomes.next_state, outcomes.state)
+    ]
+    strength = np.zeros((side, side))
+    np.maximum.at(strength, tuple(dots), outcomes.probability[taken])
+    weak, strong = (np.array(colour[:3]) for colour in colours)
+    shades = weak + np.sqrt(strength / (strength.max() or 1))[..., None] * (strong - weak)
+    return pygame.transform.scale(pygame.surfarray.make_surface(shades.astype(np.uint8)), pixels)

@@ -1,0 +1,66 @@
+"""Ways in for a model. Reading happens in a job, and a refusal leaves the screen as it is."""
+
+from collections.abc import Callable
+from functools import partial
+from os.path import lexists
+
+from game.screens.rover.state import RoverState
+from game.ui.jobs import Job
+from learning.markov.catalog import BUILT_IN_NAMES
+from learning.markov.files.matrix import TransposedError
+from learning.markov.loading import load_model, load_pasted
+from learning.markov.model import Model
+
+
+class Opener:
+    def __init__(self, state: RoverState) -> None:
+        self._state = state
+        self._job: Job[Model | TransposedError] | None = None
+
+    @property
+    def reading(self) -> bool:
+        return self._job is not None and self._job.running
+
+    def open(self, source: str | Model) -> None:
+        """A name, a path, gym:ID, or a model that is already read."""
+        self.cancel()
+        self._state.refresh_list()
+        if isinstance(source, Model):
+            self._show(source)
+        elif source in BUILT_IN_NAMES or (source in self._state.listed and not lexists(source)):
+            self._state.open(source)
+        else:
+            self._read(partial(load_model, source))
+
+    def paste(self, text: str) -> None:
+        self._read(partial(load_pasted, text))
+
+    def cancel(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job = None
+
+    def _read(self, reader: Callable[..., Model]) -> None:
+        def read() -> Model | TransposedError:
+            try:
+                return reader()
+            except TransposedError as error:
+                return error
+
+        def take(outcome: Model | TransposedError) -> None:
+            if isinstance(outcome, Model):
+                self._show(outcome)
+            else:
+                again = partial(self._read, partial(reader, transpose=True))
+                self._state.session.messages.complain(str(outcome), ("Read it transposed", again))
+
+        self.cancel()
+        self._job = self._state.session.jobs.call(read, take)
+
+    def _show(self, model: Model) -> None:
+        """A model that is on the list already is opened there, rather than listed twice."""
+        entry = self._state.listed.get(model.name)
+        if entry and (entry.built_in or entry.saved) and load_model(model.name) == model:
+            self._state.open(model.name)
+        else:
+            self._state.adopt(model)

@@ -1,0 +1,135 @@
+"""The side panel: the view switcher, the model, and the numbers that every view shares."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+
+from game.screens.rover.sliders import draw_sliders
+from game.screens.rover.state import LONGEST_HORIZON, RoverState
+from game.screens.rover.view import View
+from game.screens.screen import Request
+from game.ui.box import Box
+from game.ui.field import text_field
+from game.ui.interface import Ui
+from game.ui.menu import menu
+from game.ui.panel import LABEL_WIDTH, Panel, side_panel
+from game.ui.slider import Span, slider, track
+from game.ui.theme import TIGHT
+from game.ui.widgets import button, segmented
+from learning.errors import checked_count
+from learning.markov.catalog import built_in
+from learning.markov.editing.numbers import set_gamma
+from learning.markov.policies import Policy, make_policy
+
+HORIZON_TRACK = Span(1, 31, 1)  # its last stop stands for an infinite horizon
+MOST_LISTED_ACTIONS = 8
+
+
+def draw_panel(
+    ui: Ui, box: Box, view: View, tips: Mapping[str, str], switch: Callable[[str], None]
+) -> None:
+    state = view.state
+    switcher, box = box.cut_top(34, TIGHT + 2)
+    labels = {name: name.title() for name in tips}
+    keyed = {name: f"{tip}  ({number})" for number, (name, tip) in enumerate(tips.items(), 1)}
+    segmented(ui, "rover.view", switcher, labels, state.view, switch, keyed)
+    for number, name in enumerate(tips, 1):
+        ui.shortcut(
+            str(number), f"{labels[name]} view", partial(switch, name), f"rover.view.{name}"
+        )
+    with side_panel(ui, f"rover.panel.{state.view}", box) as panel:
+        _model_row(ui, panel, state)
+        view.draw_rows(ui, panel)
+        panel.divider()
+        view.draw_along_gamma(ui, panel, _gamma_row(ui, panel, state))
+        _horizon_row(ui, panel, state)
+        if view.follows_policy and state.model.has_actions:
+            _policy_row(ui, panel, state)
+        if view.has_sliders:
+            draw_sliders(ui, panel, state)
+        _history_row(ui, panel, state)
+
+
+def _model_row(ui: Ui, panel: Panel, state: RoverState) -> None:
+    labels, tips = {}, {}
+    for name, entry in state.listed.items():
+        edited = state.is_edited if name == state.history.name else entry.edited
+        labels[name] = f"{name} (edited)" if edited and (entry.built_in or entry.saved) else name
+        tips[name] = f"{built_in(name).description}." if entry.built_in else "One of your models."
+
+    def choose(name: str) -> None:
+        state.session.go_to("rover", Request(model=name))
+
+    tip = "The model that every view shows. To bring your own, drop its file here or paste it."
+    menu(ui, "rover.model", panel.row(), labels, state.history.name, choose, tip, tips)
+
+
+def _gamma_row(ui: Ui, panel: Panel, state: RoverState) -> Box:
+    history = state.history
+    return slider(
+        ui, "rover.gamma", panel.row(), "Discount γ", state.model.gamma, Span(0, 1),
+        partial(history.drag, set_gamma), "What a reward is worth for coming one step later.",
+        release=history.release,
+    )  # fmt: skip
+
+
+def _horizon_row(ui: Ui, panel: Panel, state: RoverState) -> None:
+    def drag(steps: float) -> None:
+        state.horizon = int(steps) if steps < HORIZON_TRACK.high else None
+
+    def enter(text: str) -> None:
+        if text.strip().casefold() in ("", "∞", "inf", "infinite", "infinity", "none"):
+            state.horizon = None
+        else:
+            state.horizon = checked_count("The horizon", ui.read_number(text), 1, LONGEST_HORIZON)
+
+    tip = "How many steps count. The right end, or an empty field, is an infinite horizon."
+    words, rest = panel.row().cut_left(LABEL_WIDTH)
+    number, rest = rest.cut_right(58, TIGHT)
+    ui.text("Horizon H", words)
+    place = min(state.horizon, HORIZON_TRACK.high - 1) if state.horizon else HORIZON_TRACK.high
+    track(ui, "rover.horizon", rest, place, HORIZON_TRACK, drag, tip)
+    shown = str(state.horizon or "∞")
+    text_field(ui, "rover.horizon.number", number.inset(0, 2), shown, enter, tip, align="right")
+
+
+def _policy_row(ui: Ui, panel: Panel, state: RoverState) -> None:
+    model, policy = state.model, state.policy
+    always = model.actions if len(model.actions) <= MOST_LISTED_ACTIONS else ()
+    actions = {f"always {name}": index for index, name in enumerate(always)}
+    chosen = policy.name if isinstance(policy, Policy) else policy
+    names = dict.fromkeys(["uniform", "optimal", *actions, chosen])
+
+    def choose(name: str) -> None:
+        if name in actions:
+            everywhere = make_policy(model, {"*": actions[name]})
+            state.policy = replace(everywhere, name=name)
+        elif name != chosen:
+            state.policy = name
+
+    tip = "How actions are chosen. Set a policy of your own in Plan."
+    tips = {
+        "uniform": "Every action that a state offers is equally likely.",
+        "optimal": "A best action in each state. With a horizon: that of the first step, kept.",
+    }
+    labels = {name: name[0].upper() + name[1:] for name in names}
+    menu(ui, "rover.policy", panel.labelled("Policy π"), labels, chosen, choose, tip, tips)
+
+
+def _history_row(ui: Ui, panel: Panel, state: RoverState) -> None:
+    history, entry = state.history, state.listed.get(state.history.name)
+    undo, redo, restore = panel.row().columns([1, 1, 3], TIGHT)
+    button(
+        ui, "rover.undo", undo, "", history.undo if history.can_undo else None,
+        "Take back the last change to the model or to γ.",
+        icon="undo", shortcut="ctrl+z", meaning="Undo a change",
+    )  # fmt: skip
+    button(
+        ui, "rover.redo", redo, "", history.redo if history.can_redo else None,
+        "Make that change again.",
+        icon="redo", shortcut="ctrl+y|ctrl+shift+z", meaning="Redo a change",
+    )  # fmt: skip
+    has_original = entry and (entry.built_in or entry.saved)
+    press = state.restore if has_original and state.is_edited else None
+    tip = "Have the model back as it was built in or saved. This can be undone."
+    button(ui, "rover.restore", restore, "Restore original", press, tip)

@@ -1,0 +1,139 @@
+"""What all the views share: one model under edit, with its γ, a horizon and a policy."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from game.screens.rover.derived import Derived, as_sentence
+from game.screens.rover.solved import Solved, solved
+from game.screens.screen import Session
+from learning.markov.editing.history import History
+from learning.markov.model import Model
+from learning.markov.policies import Policy
+from learning.markov.shelf import Shelf
+
+FIRST_MODEL = "rover"
+LONGEST_HORIZON = 1000
+SECONDS_BEFORE_KEEPING = 1.5
+QUICK_STATES, QUICK_OUTCOMES = 200, 6000  # what can be solved within a frame
+
+
+class Selection(NamedTuple):
+    """The state, and the transition out of it, that the panel's sliders change."""
+
+    state: int
+    action: int = 0
+    next_state: int = -1
+
+
+class RoverState:
+    """Change the model only through `history`. Everything else follows from `model`."""
+
+    def __init__(self, session: Session) -> None:
+        self.session, self.shelf = session, Shelf()
+        self.view = "episodes"
+        self.horizon: int | None = None
+        self._solved: Derived[Solved] = Derived(session.jobs)
+        self._quiet_seconds = 0.0
+        self._show(self.shelf.open(FIRST_MODEL))
+
+    @property
+    def model(self) -> Model:
+        """The last valid model, with the γ in force. The same object until it changes."""
+        return self.history.model
+
+    @property
+    def is_small(self) -> bool:
+        model = self.model
+        return len(model.states) <= QUICK_STATES and len(model.dynamics.reward) <= QUICK_OUTCOMES
+
+    @property
+    def solved(self) -> Solved | None:
+        """The exact answers for what is on screen now. None while a job is working them out."""
+        inputs = self.model, self.horizon, self.policy
+        return self._solved.get(partial(solved, *inputs), *inputs, quick=self.is_small)
+
+    @property
+    def policy(self) -> Policy | str:
+        """A policy, "uniform" or "optimal". One made for other states or actions is dropped."""
+        if isinstance(self._policy, Policy) and self._policy_model is not self.model:
+            old, new = self._policy_model.dynamics, self.model.dynamics
+            fits = np.array_equal(old.first_choice, new.first_choice)
+            fits = fits and np.array_equal(old.action, new.action)
+            self.policy = self._policy if fits else "uniform"
+        return self._policy
+
+    @policy.setter
+    def policy(self, policy: Policy | str) -> None:
+        self._policy: Policy | str = policy
+        self._policy_model: Model = self.model
+
+    @property
+    def selection(self) -> Selection:
+        state, action, next_state = self._selection
+        last_state, last_action = len(self.model.states) - 1, len(self.model.actions) - 1
+        return Selection(
+            min(state, last_state), min(action, last_action), min(next_state, last_state)
+        )
+
+    def select(self, state: int, action: int | None = None, next_state: int = -1) -> None:
+        self._selection = Selection(
+            state, self._selection.action if action is None else action, next_state
+        )
+
+    def open(self, name: str) -> None:
+        """Show a model of the list, with its edits."""
+        self.keep()
+        self._show(self.shelf.open(name))
+
+    def adopt(self, model: Model) -> None:
+        """Show a model from outside, and put it on the list."""
+        self.keep()
+        self._show(self.shelf.adopt(model))
+        self.keep()
+        for note in filter(None, [" ".join(map(as_sentence, model.notes))]):
+            self.session.messages.tell(note)
+
+    def restore(self) -> None:
+        """Have the built-in or saved model back, as a step that can be undone."""
+        self.shelf.revert(self.history)
+        self.refresh_list()
+
+    def keep(self) -> None:
+        """Make the edits survive quitting."""
+        self._unkept = False
+        self.shelf.keep(self.history)
+        self.refresh_list()
+
+    def refresh_list(self) -> None:
+        """Call this after saving or removing a model on the shelf."""
+        self.listed = {entry.name: entry for entry in self.shelf.listed()}
+        for message in self.shelf.take_messages():
+            self.session.messages.tell(message)
+
+    def update(self, dt: float) -> None:
+        """Edits are kept once they pause, so that a drag does not write a file in every frame."""
+        self._quiet_seconds += dt
+        if self.history.draft is not self._draft:
+            self._draft, self._unkept, self._quiet_seconds = self.history.draft, True, 0.0
+        elif self._unkept and self._quiet_seconds > SECONDS_BEFORE_KEEPING:
+            self.keep()
+
+    @property
+    def is_edited(self) -> bool:
+        entry = self.listed.get(self.history.name)
+        changing = self._unkept or self.history.draft is not self._draft
+        return changing or bool(entry and entry.edited)
+
+    def leave(self) -> None:
+        self._solved.forget()
+        self.history.release()
+        self.keep()
+
+    def _show(self, history: History) -> None:
+        self.history, self._draft, self._unkept = history, history.draft, False
+        self.policy = "uniform"
+        self.usual_reward = history.model.extent.largest_reward
+        self._selection = Selection(int(abs(history.model.state_reward).argmax()))
+        self.refresh_list()

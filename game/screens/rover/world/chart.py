@@ -1,0 +1,98 @@
+"""Values, and the actions of a policy, plotted against the state: for amounts and for multitudes."""
+
+import numpy as np
+import pygame
+
+from game.screens.rover.derived import remembered
+from game.screens.rover.world.marks import draw_token
+from game.screens.rover.world.pointing import offer_picture
+from game.screens.rover.world.scene import Scene
+from game.ui.axes import Axis
+from game.ui.box import Box
+from game.ui.chart import Plot, Series, axes, legend
+from game.ui.interface import Ui
+from game.ui.theme import Colour
+from game.ui.widgets import card
+from learning.markov.layouts import Chart
+from learning.markov.model import Flags, Floats, Model
+
+MOST_POINTS = 240
+
+
+def draw_chart(ui: Ui, box: Box, scene: Scene) -> list[Box]:
+    model, room, theme = scene.model, card(ui, box), ui.theme
+    labels = model.layout if isinstance(model.layout, Chart) else Chart("state, from 0")
+    across = Axis(0, max(1, len(model.states) - 1), labels.state_label, whole=True)
+    curves = [
+        (scene.exact_caption, scene.exact, theme.muted),
+        (scene.caption, scene.values, theme.good),
+    ]
+    limits = scene.span
+    if scene.values is None and scene.exact is None:
+        curves = [("Reward for being in each state", model.state_reward, theme.good)]
+        limits = Scene(model, scene.number, model.state_reward).span
+    series = [Series(name, *outline_of(y), colour) for name, y, colour in curves if y is not None]
+    room = legend(ui, room, series[::-1])
+    if scene.policy is not None:
+        room, lower = room.columns(2, 16)
+        _draw_actions(ui, lower, scene, scene.policy, across, labels.action_label)
+    plot = axes(ui, room, across, Axis.spanning(limits))
+    with ui.clipped(plot.box.inset(-3)):
+        for curve in series:
+            ui.trace(plot.points(curve.x, curve.y), curve.colour, 1 + (curve is series[-1]))
+    _mark_states(ui, plot, scene)
+    offer_picture(
+        ui, scene, plot.box, lambda x, _: min(len(model.states) - 1, round(x * across.high))
+    )
+    return []
+
+
+@remembered
+def outline_of(values: Floats) -> tuple[Floats, Floats]:
+    """A long curve as the lowest and highest value of each stretch, so that no spike is lost."""
+    if len(values) <= MOST_POINTS:
+        return np.arange(len(values), dtype=float), values
+    firsts = np.linspace(0, len(values), MOST_POINTS // 2, endpoint=False).astype(int)
+    lasts = np.append(firsts[1:], len(values)) - 1
+    low, high = np.minimum.reduceat(values, firsts), np.maximum.reduceat(values, firsts)
+    rising = values[firsts] <= values[lasts]
+    heights = np.where(rising, low, high), np.where(rising, high, low)
+    return np.column_stack((firsts, lasts)).ravel().astype(float), np.column_stack(heights).ravel()
+
+
+def _mark_states(ui: Ui, plot: Plot, scene: Scene) -> None:
+    if scene.lit >= 0:
+        x = plot.point(scene.lit, 0)[0]
+        ui.rule((x, plot.box.y), (x, plot.box.bottom), ui.theme.accent)
+    if scene.walker:
+        state = ui.motion.ease("rover.token", scene.walker.state, scene.walker.seconds)
+        draw_token(ui, (plot.point(state, 0)[0], plot.box.bottom), 5)
+
+
+def _draw_actions(
+    ui: Ui, box: Box, scene: Scene, policy: Floats | Flags, across: Axis, label: str
+) -> None:
+    """A dot for each action that the policy takes. Actions are counted from 1, as stakes are."""
+    count = len(scene.model.actions)
+    plot = axes(ui, box, across, Axis(0, count + 1, f"Each {label} taken", whole=True))
+    dot = max(2, round(3.5 * ui.scale))
+    dots = _dots(scene.model, policy, ui.pixels(plot.box).size, dot, ui.theme.warning)
+    ui.image(dots, plot.box.centre)
+    _mark_states(ui, plot, scene)
+
+
+@remembered
+def _dots(
+    model: Model, policy: Floats | Flags, pixels: tuple[int, int], dot: int, colour: Colour
+) -> pygame.Surface:
+    action, (width, height) = model.dynamics.action, pixels
+    taken = (policy > 0) & (action >= 0)
+    x = model.state_of_choices()[taken].astype(int) * width // max(1, len(model.states) - 1)
+    y = height - (action[taken].astype(int) + 1) * height // (len(model.actions) + 1)
+    sheet = pygame.Surface((width + dot, height + dot), pygame.SRCALPHA)
+    sheet.fill((*colour[:3], 0))
+    opacity = pygame.surfarray.pixels_alpha(sheet)
+    x, y = np.divmod(np.unique(x * (height + 1) + y), height + 1)
+    for right, down in np.ndindex(dot, dot):
+        opacity[x + right, y + down] = 255
+    return sheet

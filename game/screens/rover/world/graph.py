@@ -1,0 +1,93 @@
+"""States as nodes, joined by arrows."""
+
+import math
+
+from game.screens.rover.transitions import END, Transition, pointed_transition
+from game.screens.rover.world.links import Link, draw_flow, draw_links, link_label
+from game.screens.rover.world.marks import KEY
+from game.screens.rover.world.scene import Scene
+from game.screens.rover.world.tiles import draw_ground, draw_tile, draw_walker
+from game.ui.arrows import Curve
+from game.ui.box import Box, Point, between
+from game.ui.interface import Ui
+from game.ui.theme import SMALL_NUMBER
+from learning.markov.layouts import Graph
+
+MOST_NODES = 12
+MOST_ARROWS = 20  # with more, only those out of one state are drawn
+
+
+def draw_graph(ui: Ui, box: Box, scene: Scene) -> list[Box]:
+    room, size = draw_ground(ui, box, scene), len(scene.model.states)
+    width, height = (92, 50) if size <= 8 and room.h > 260 else (84, 44) if size <= 8 else (70, 32)
+    inside = room.centred(min(room.w - 130, 3 * room.h) - width, room.h - height - 4)
+    nodes = [Box.around(inside.at(*place), width, height) for place in _positions(scene)]
+    links = [_link(ui, scene, each, nodes, room) for each in _shown(ui, scene)]
+    in_the_open = [link for link in links if link.transition.next_state == END]
+    for link in in_the_open:
+        ui.fill(Box.around(link.curve.end, 9, 9), ui.theme.text, 2)
+    draw_links(ui, scene, links, ui.theme.text, 62)
+    for state, node in enumerate(nodes):
+        ui.layer += 1
+        actions = scene.actions_in_words(state)
+        name = scene.model.states[state] + (f": {actions}" if actions else "")
+        draw_tile(ui, scene, state, node, 12, name)
+    draw_walker(ui, scene, nodes)
+    draw_flow(ui, scene, {each[1]: curve for each, curve, _ in links if each.state == scene.lit})
+    return nodes
+
+
+def _positions(scene: Scene) -> list[Point]:
+    """Those of the layout; or else clockwise round an ellipse, from its left."""
+    layout, size = scene.model.layout, len(scene.model.states)
+    if isinstance(layout, Graph) and layout.positions:
+        return list(layout.positions)
+    if size == 1:
+        return [(0.5, 0.5)]
+    angles = [math.tau * state / size for state in range(size)]
+    return [(0.5 - math.cos(angle) / 2, 0.5 - math.sin(angle) / 2) for angle in angles]
+
+
+def _shown(ui: Ui, scene: Scene) -> list[Transition]:
+    if scene.transitions is None:
+        return []
+    rows = [scene.transitions.out_of(state) for state in range(len(scene.model.states))]
+    if sum(map(len, rows)) <= MOST_ARROWS:
+        return [each for row in rows for each in row]
+    attended, pointed = ui.controls.attended, pointed_transition(ui)
+    state = pointed[0] if pointed else max(0, scene.lit)
+    if attended.startswith(f"{KEY}."):
+        state = int(attended.rpartition(".")[2])
+    return rows[min(state, len(rows) - 1)]
+
+
+def _link(ui: Ui, scene: Scene, transition: Transition, nodes: list[Box], room: Box) -> Link:
+    state, to = transition[:2]
+    node, half_label = nodes[state], ui.text_width(link_label(scene, transition), SMALL_NUMBER) / 2
+    half_label = min(31, half_label)
+    outwards = 1 if node.centre[0] > room.centre[0] else -1
+    x, y = node.centre[0] + outwards * (node.w / 2 + 2), node.centre[1]
+    if to == state:
+        far = x + outwards * 34
+        loop = Curve((x, y - 9), (far, y - 22), (far, y + 22), (x, y + 9))
+        return Link(transition, loop, (x + outwards * (29 + half_label), y))
+    if to == END:
+        curve = Curve.bowed((x, y + 14), (x + outwards * 24, y + 22))
+        return Link(transition, curve, (x + outwards * (32 + half_label), y + 22))
+    assert scene.transitions
+    returns = any(back.next_state == state for back in scene.transitions.out_of(to))
+    start, end = _edge(node, nodes[to].centre), _edge(nodes[to], node.centre)
+    length = math.dist(start, end) or 1
+    left = (end[1] - start[1]) / length, (start[0] - end[0]) / length
+    if returns:
+        start, end = ((px + 6 * left[0], py + 6 * left[1]) for px, py in (start, end))
+    curve = Curve.bowed(start, end, 7 * returns)
+    middle, aside = curve.at(0.45), 9 + half_label * abs(left[0])
+    return Link(transition, curve, (middle[0] + left[0] * aside, middle[1] + left[1] * aside))
+
+
+def _edge(node: Box, towards: Point) -> Point:
+    """Where the way from the node's centre leaves it."""
+    across, down = (abs(far - near) or 1e-9 for far, near in zip(towards, node.centre, strict=True))
+    share = min((node.w / 2 + 3) / across, (node.h / 2 + 3) / down, 0.5)
+    return between(node.centre, towards, share)

@@ -1,0 +1,105 @@
+"""The marks that every shape of world has: states to click, policy arrows, tokens, the legend."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from game.screens.rover.derived import remembered
+from game.screens.rover.world.scene import Scene, Walker
+from game.ui.box import Box, Point
+from game.ui.controls import Control
+from game.ui.interface import Ui
+from game.ui.sprites import stroke_of
+from game.ui.theme import SMALL, SMALL_NUMBER, TIGHT, Colour
+from learning.markov.layouts import Grid, Line
+from learning.markov.model import Model
+
+LEGEND_HEIGHT = 30
+KEY = "rover.state"
+
+
+def offer_state(ui: Ui, scene: Scene, state: int, box: Box) -> bool:
+    """Declares the control `rover.state.N`. True if the user is pointing at it."""
+    press = partial(scene.click, state) if scene.click else None
+    return ui.offer(Control(f"{KEY}.{state}", box, scene.tip(state), press, group=KEY))
+
+
+@remembered
+def directions_of(model: Model) -> tuple[tuple[int, int], ...]:
+    """The way that each action points, in (rows, columns). Empty if arrows can't tell them apart."""
+    if isinstance(model.layout, Grid):
+        return model.layout.directions
+    if not isinstance(model.layout, Line) or not model.has_actions:
+        return ()
+    outcomes = model.outcomes()
+    moves = outcomes.probability * (outcomes.next_state - outcomes.state)
+    ways = np.sign(np.bincount(outcomes.action, moves, len(model.actions))).astype(int).tolist()
+    return tuple((0, way) for way in ways) if len(set(ways)) == len(ways) else ()
+
+
+def draw_policy(ui: Ui, scene: Scene, state: int, box: Box, ink: Colour) -> None:
+    """One arrow that turns; or for ties and chances, one for each action; or the actions' names."""
+    actions, directions = scene.actions_in(state), directions_of(scene.model)
+    if not directions:
+        ui.text(scene.actions_in_words(state), box, SMALL, ink, "centre", elide=True)
+        return
+    paths, alone = [], len(actions) == 1
+    for index, (action, weight) in enumerate(actions.items()):
+        down, across = directions[action]
+        if not (down or across):
+            paths.append(f'<circle r="2.5" {stroke_of(ink, 2)}/>')
+            continue
+        angle = ui.motion.ease(
+            ("policy", state, index), math.degrees(math.atan2(down, across)), 0.5
+        )
+        tip = 9 if alone else 4 + 7 * weight / max(actions.values())
+        head = 5.5 if alone else 3.5
+        path = f"M{-9 * alone} 0H{tip:.1f}m{-head} {-head}l{head} {head}l{-head} {head}"
+        paint = stroke_of(ink, 2.8 if alone else 1.7)
+        paths.append(f'<path d="{path}" transform="rotate({angle:.0f})" {paint}/>')
+    if paths:
+        ui.svg("".join(paths), box.fitted(), "-13 -13 26 26")
+
+
+def progress_of(ui: Ui, walker: Walker) -> float:
+    """How much of its move the walker has made."""
+    if walker.came_from is None:
+        return 1.0
+    return ui.motion.appear(("walker", walker.move), walker.seconds)
+
+
+def draw_token(ui: Ui, centre: Point, radius: float = 7) -> None:
+    ui.circle(centre, radius + 2, ui.theme.card)
+    ui.circle(centre, radius, ui.theme.warning)
+
+
+def draw_chip(ui: Ui, text: str, centre: Point) -> None:
+    """A number on the move, above whatever it passes."""
+    ui.layer += 1
+    ui.fill(Box.around(centre, ui.text_width(text, SMALL_NUMBER) + 12, 18), ui.theme.accent, 9)
+    ui.label(text, centre, SMALL_NUMBER, ui.theme.on_accent)
+
+
+def draw_legend(ui: Ui, box: Box, scene: Scene, ink: Colour, outlines: bool = True) -> Box:
+    """Names the values and the exact ones, from the left. Gives the rest of the row."""
+    entries = ((scene.values, scene.caption), (scene.exact, scene.exact_caption))
+    for is_exact, (values, caption) in enumerate(entries):
+        if values is None:
+            continue
+        if outlines:
+            swatch, box = box.cut_left(11, TIGHT)
+            if is_exact:
+                ui.outline(swatch.centred(11, 13), ink, 2, 1.5)
+            else:
+                ui.fill(swatch.centred(11, 13), bar_colour(ui, 1), 2)
+        elif is_exact:
+            caption = f"In small type: {caption[0].lower()}{caption[1:]}"
+        words, box = box.cut_left(min(box.w, ui.text_width(caption, SMALL) + 2), 18)
+        ui.text(caption, words, SMALL, ink, elide=True)
+    return box
+
+
+def bar_colour(ui: Ui, value: float) -> Colour:
+    """A bar's height gives its size, so its colour need only give its sign."""
+    return ui.theme.value_colour(float(value >= 0))

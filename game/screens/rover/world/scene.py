@@ -1,0 +1,109 @@
+"""What a view wants shown on the world, whatever shape the world has."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from game.screens.rover.derived import remembered
+from game.screens.rover.transitions import Transitions
+from learning.markov.model import Flags, Floats, Model
+
+
+class Walker(NamedTuple):
+    """The rover, or the token that stands for it. It makes its move whenever `move` changes."""
+
+    state: int
+    came_from: int | None = None  # the same state, if it slipped
+    move: Hashable = None
+    seconds: float = 0.7
+    heading: int = 0  # −1 or 1, if it tried to go left or right
+
+
+class Flow(NamedTuple):
+    """Values that flow back into `state`, by next state, whenever `backup` changes."""
+
+    state: int
+    values: Mapping[int, float]
+    backup: Hashable
+    seconds: float = 1.0
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Arrays must be the same objects from frame to frame: large ones are drawn only once."""
+
+    model: Model
+    number: Callable[..., str]  # `session.number`
+    values: Floats | None = None
+    caption: str = ""
+    exact: Floats | None = None  # drawn as outlines
+    exact_caption: str = ""
+    limits: tuple[float, float] | None = None  # of the scale; by default those of the values
+    hidden: int = -1  # the state whose value the user is to predict
+    transitions: Transitions | None = None
+    policy: Floats | Flags | None = None  # a weight for each choice
+    lit: int = -1
+    flow: Flow | None = None
+    walker: Walker | None = None
+    click: Callable[[int], object] | None = None
+    click_tip: str = ""
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The ends of the scale, with 0 between them."""
+        low, high = self.limits or limits_of(self.values, self.exact)
+        return (low, high) if low < high else (0.0, 1.0)
+
+    def shade(self, value: float) -> float:
+        """A value's place on the theme's colour scale, whose middle is 0."""
+        return 0.5 + 0.5 * value / max(-self.span[0], self.span[1])
+
+    def written(self, values: Floats | None, state: int) -> str:
+        if values is None:
+            return ""
+        return "?" if state == self.hidden else short(self.number, float(values[state]))
+
+    def reward_label(self, state: int) -> str:
+        return signed(self.number, float(self.model.state_reward[state]))
+
+    def actions_in(self, state: int) -> dict[int, float]:
+        """The actions that the policy takes there, with their weights."""
+        if self.policy is None or self.model.terminal[state] or state == self.hidden:
+            return {}
+        taken = [choice for choice in self.model.choices_of(state) if self.policy[choice]]
+        return {int(self.model.dynamics.action[c]): float(self.policy[c]) for c in taken}
+
+    def actions_in_words(self, state: int) -> str:
+        return self.model.actions.listed(self.actions_in(state), most=4)
+
+    def tip(self, state: int) -> str:
+        model = self.model
+        reward = self.number(float(model.state_reward[state]))
+        lines = [
+            f"{model.states[state]}{' (terminal)' * bool(model.terminal[state])} pays {reward}"
+        ]
+        for caption, values in ((self.caption, self.values), (self.exact_caption, self.exact)):
+            if values is not None and state != self.hidden:
+                lines.append(f"{caption}: {self.number(float(values[state]))}")
+        if actions := self.actions_in_words(state):
+            lines.append(f"Takes: {actions}")
+        return "\n".join([*lines, self.click_tip]).strip()
+
+
+@remembered
+def limits_of(*arrays: Floats | None) -> tuple[float, float]:
+    known = [np.zeros(1), *(array for array in arrays if array is not None)]
+    return min(float(each.min()) for each in known), max(float(each.max()) for each in known)
+
+
+def short(number: Callable[..., str], value: float) -> str:
+    """A value in about five characters, as the lecture prints them."""
+    size = abs(value)
+    return number(value, 2 if size < 100 else 1 if size < 1000 else 0) if size else "0"
+
+
+def signed(number: Callable[..., str], reward: float) -> str:
+    return ("+" if reward > 0 else "") + number(reward) if reward else ""
