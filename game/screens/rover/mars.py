@@ -15,10 +15,9 @@ from game.ui.theme import CARD_RADIUS, Colour, rgb
 
 RewardKind = Literal["none", "small", "large", "negative", "terminal"]
 
-ROVER_HEIGHT = 0.75  # as shares of the rover's width
-WHEEL_RADIUS = 0.095
+WHEEL_RADIUS = 0.095  # as a share of the rover's width
 
-_PANORAMA = (2400, 400)
+_PANORAMA = (2400, 560)
 _VALLEY = -500  # from the panorama's middle
 _SITE_VIEW = Box(-60, -66, 120, 80)  # a pad and the rover are each 100 of these units wide
 _ROVER_VIEW = Box(-55, -80, 110, 88)
@@ -37,8 +36,8 @@ class Light(NamedTuple):
 
 
 _LIGHTS = {
-    "light": Light("day", rgb(0x33200F), rgb(0x2B160A), rgb(0xC07F55), 92),
-    "dark": Light("dusk", rgb(0xF6F2FA), rgb(0xFBEFE8), rgb(0xC99580), 15),
+    "light": Light("day", rgb(0x33200F), rgb(0x2B160A), rgb(0xC07F55), 135),
+    "dark": Light("dusk", rgb(0xF6F2FA), rgb(0xFBEFE8), rgb(0xC99580), 17),
 }
 
 
@@ -124,7 +123,7 @@ def _landscape(
 ) -> pygame.Surface:
     """A wider box sees more of the panorama. Only the plain sky and soil are stretched."""
     w, h = size
-    unit = max(w / _PANORAMA[0], min(h / _PANORAMA[1], w / 800))
+    unit = max(w / _PANORAMA[0], min(h, w / 2) / _PANORAMA[1])
     # With seven sites, the sun and Phobos stand between them, clear of their bars and numbers.
     sun_x = (0.5 + _VALLEY / _PANORAMA[0]) * w
     middle = sun_x - _VALLEY * unit

@@ -56,9 +56,10 @@ def test_each_kind_of_site_looks_different(ui):
 def test_the_rover_stands_on_its_foot_and_keeps_its_bulk_as_it_turns(ui):
     for facing in np.linspace(-1, 1, 9):
         rows, columns = np.nonzero((rover(ui, facing) != ui.theme.background[:3]).any(axis=2))
-        assert rows.min() == pytest.approx(180 - 200 * mars.ROVER_HEIGHT, abs=3)
+        assert rows.min() == pytest.approx(30, abs=3)
         assert 180 <= rows.max() < 195
-        assert 85 < columns.min() < 150 and 250 < columns.max() < 315
+        assert 85 < columns.min() < 150
+        assert 250 < columns.max() < 315
 
 
 def test_facing_left_mirrors_facing_right(ui):
