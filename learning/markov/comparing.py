@@ -31,6 +31,10 @@ def compare_policies(
     model: Model, first: PolicyLike, second: PolicyLike, horizon: int | None = None
 ) -> Comparison:
     one, other = (solve(model, policy=policy, horizon=horizon) for policy in (first, second))
+    return compare_solutions(one, other)
+
+
+def compare_solutions(one: Solution, other: Solution) -> Comparison:
     lead, doubt = one.values - other.values, one.error_bound + other.error_bound
     return Comparison(one.values, other.values, lead > doubt, lead < -doubt)
 

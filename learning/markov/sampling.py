@@ -3,7 +3,7 @@
 import math
 import weakref
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -74,6 +74,11 @@ class Simulation:
     def episode(self, index: int = 0) -> list[Step]:
         outcomes = _kept(self._outcomes, "keep_steps")[index, : self.lengths[index]]
         return steps_of(self.model, outcomes).listed()
+
+    def first(self, episodes: int) -> "Simulation":
+        """The simulation as it stood after so many episodes."""
+        arrays = ("returns", "lengths", "ended", "_states", "_outcomes")
+        return replace(self, **{name: getattr(self, name)[:episodes] for name in arrays})
 
     def running_mean(self) -> tuple[Floats, Floats]:
         """The mean return and its standard error after 1, 2, … episodes; the first error is 0."""

@@ -27,7 +27,7 @@ def remembered(function: Callable[Inputs, Result]) -> Callable[Inputs, Result]:
     def recall(*args: Inputs.args, **kwargs: Inputs.kwargs) -> Result:
         inputs = (*args, *kwargs.values())
         key = _identity(inputs)
-        kept[key] = kept.pop(key, None) or (inputs, function(*args, **kwargs))
+        kept[key] = kept.pop(key) if key in kept else (inputs, function(*args, **kwargs))
         if len(kept) > REMEMBERED:
             del kept[next(iter(kept))]
         return kept[key][1]
@@ -64,6 +64,11 @@ class Derived(Generic[Result]):
             else:
                 self._job = self._jobs.call(attempt, self._take)
         return self._result
+
+    def abandon(self) -> None:
+        """Stop the job, if one is at work. It starts again when the result is next asked for."""
+        if self._job and self._job.running:
+            self.forget()
 
     def forget(self) -> None:
         if self._job:

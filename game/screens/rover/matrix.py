@@ -8,6 +8,7 @@ import pygame
 
 from game.screens.rover.derived import remembered
 from game.screens.rover.transitions import END, Transition, Transitions, pointed_transition
+from game.screens.rover.world.scene import fitted
 from game.ui.box import Box
 from game.ui.controls import Control
 from game.ui.interface import Ui
@@ -51,7 +52,6 @@ def draw_matrix(
     number: Callable[[float], str],
     *,
     lit_row: int = -1,
-    hidden_row: int = -1,
 ) -> None:
     """Rows are the states moved from. A cell has the key `key.cell.STATE.NEXT`."""
     model, size = transitions.model, len(transitions.model.states)
@@ -67,12 +67,11 @@ def draw_matrix(
         if not row:
             whole = cells[state][0]._replace(w=cells[state][-1].right - cells[state][0].x)
             why = "terminal" if model.terminal[state] else "not offered"
-            ui.text(why, whole, SMALL, ui.theme.muted, "centre")
+            ui.text(
+                "?" if state == transitions.secret else why, whole, SMALL, ui.theme.muted, "centre"
+            )
         for to, cell in zip(targets, cells[state], strict=True) if row else ():
             transition = row.get(to, Transition(state, to, 0, 0))
-            if state == hidden_row:
-                ui.text("?", cell, SMALL_NUMBER, ui.theme.muted, "centre")
-                continue
             click = transitions.click and partial(transitions.click, state, to)
             tip = transitions.tip(transition, number)
             ui.offer(Control(f"{key}.cell.{state}.{to}", cell, tip, click, group=key, radius=2))
@@ -86,7 +85,7 @@ def _draw_cell(
     if probability or lit:
         ui.fill(cell, theme.accent if lit else probability_colour(ui, probability))
     ink = theme.on_accent if lit else theme.text if probability else theme.muted
-    ui.text(number(probability), cell, SMALL_NUMBER, ink, "centre", elide=True)
+    ui.text(fitted(number, probability), cell, SMALL_NUMBER, ink, "centre", elide=True)
 
 
 def _draw_picture(ui: Ui, key: str, box: Box, transitions: Transitions) -> None:

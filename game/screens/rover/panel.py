@@ -68,7 +68,8 @@ def _gamma_row(ui: Ui, panel: Panel, state: RoverState) -> Box:
     history = state.history
     return slider(
         ui, "rover.gamma", panel.row(), "Discount γ", state.model.gamma, Span(0, 1),
-        partial(history.drag, set_gamma), "What a reward is worth for coming one step later.",
+        lambda gamma: history.drag(set_gamma, gamma),
+        "What a reward is worth for coming one step later.",
         release=history.release,
     )  # fmt: skip
 
@@ -114,6 +115,8 @@ def _policy_row(ui: Ui, panel: Panel, state: RoverState) -> None:
     }
     labels = {name: name[0].upper() + name[1:] for name in names}
     menu(ui, "rover.policy", panel.labelled("Policy π"), labels, chosen, choose, tip, tips)
+    if (solved := state.solved) and solved.policy.name != chosen:
+        panel.note("No policy is best at this γ, so the uniform one is followed.")
 
 
 def _history_row(ui: Ui, panel: Panel, state: RoverState) -> None:

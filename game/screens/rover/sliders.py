@@ -1,10 +1,11 @@
 """The reward and the probability that can be dragged in any view: those last clicked."""
 
 import math
-from functools import partial
 
 from game.screens.rover.derived import remembered
 from game.screens.rover.state import RoverState, Selection
+from game.screens.rover.transitions import END, Transitions
+from game.screens.rover.world.scene import fitted
 from game.ui.interface import Ui
 from game.ui.menu import menu
 from game.ui.panel import Panel
@@ -27,10 +28,11 @@ def draw_sliders(ui: Ui, panel: Panel, state: RoverState) -> None:
         panel.note("A row does not sum to 1, so this is the last valid model. Mend it in Edit.")
         return
     name = state.model.states[at]
+    label = f"Reward {name}" if len(name) <= LONGEST_NAME else "Reward"
     slider(
-        ui, "rover.reward", panel.row(), f"Reward {name}" if len(name) <= LONGEST_NAME else "Reward",
+        ui, "rover.reward", panel.row(), label,
         float(history.draft.state_reward[at]), _reward_span(state),
-        partial(history.drag, set_state_reward, at),
+        lambda value: history.drag(set_state_reward, at, value),
         f"R({name}), paid for being in {name}. Click another state to change that one.",
         release=history.release,
     )  # fmt: skip
@@ -58,12 +60,12 @@ def _transition_rows(ui: Ui, panel: Panel, state: RoverState) -> None:
     tip = "Its probability. The others out of this state make up the sum of 1."
     slider(
         ui, "rover.probability", panel.row(), "Probability", probability, Span(0, 1), drag, tip,
-        shown=state.session.number(probability), release=history.release,
+        shown=fitted(state.session.number, probability), release=history.release,
     )  # fmt: skip
     if _pays_on_the_way(model):
         slider(
             ui, "rover.pays", panel.row(), "It pays", reward, _reward_span(state),
-            partial(history.drag, set_transition_reward, *chosen),
+            lambda value: history.drag(set_transition_reward, *chosen, value),
             "The reward for making this transition, on top of the state's.",
             release=history.release,
         )  # fmt: skip
@@ -80,10 +82,17 @@ def _transitions_from(model: Model, selection: Selection) -> dict[Selection, str
     if selection.next_state >= 0 and model.choice(state, selection.action) is not None:
         found.append(selection)
     return {
-        each: f"{model.states[state]} → {model.states[each.next_state]}"
+        each: f"{model.states[state]} → {_destination(model, each)}"
         + (f", {model.actions[each.action]}" if model.has_actions else "")
         for each in found
     }
+
+
+def _destination(model: Model, transition: Selection) -> str:
+    state, action, next_state = transition
+    row = Transitions(model, action).out_of(state)
+    ends = next_state == state and any(each.next_state == END for each in row)
+    return "end" if ends else model.states[next_state]
 
 
 @remembered

@@ -7,16 +7,20 @@ import numpy as np
 
 from game.screens.rover.derived import Derived, as_sentence
 from game.screens.rover.solved import Solved, solved
+from game.screens.rover.transitions import END, Transitions
+from game.screens.rover.world.scene import Walker
 from game.screens.screen import Session
+from learning.markov.editing.draft import Draft
 from learning.markov.editing.history import History
+from learning.markov.layouts import Line
 from learning.markov.model import Model
 from learning.markov.policies import Policy
-from learning.markov.shelf import Shelf
+from learning.markov.shelf import Listed, Shelf
 
 FIRST_MODEL = "rover"
 LONGEST_HORIZON = 1000
 SECONDS_BEFORE_KEEPING = 1.5
-QUICK_STATES, QUICK_OUTCOMES = 200, 6000  # what can be solved within a frame
+QUICK_STATES, QUICK_OUTCOMES = 600, 6000  # what can be solved within a frame
 
 
 class Selection(NamedTuple):
@@ -29,6 +33,13 @@ class Selection(NamedTuple):
 
 class RoverState:
     """Change the model only through `history`. Everything else follows from `model`."""
+
+    history: History
+    usual_start: int
+    usual_reward: float  # the largest, when the model was opened
+    listed: dict[str, Listed]
+    _draft: Draft  # as `update` last saw it
+    _selection: Selection
 
     def __init__(self, session: Session) -> None:
         self.session, self.shelf = session, Shelf()
@@ -82,6 +93,24 @@ class RoverState:
             state, self._selection.action if action is None else action, next_state
         )
 
+    def select_transition(self, action: int | None, state: int, next_state: int) -> None:
+        """With no `action`, as for a policy's arrows, it is the first that can lead there."""
+        leading = (
+            each
+            for each in range(len(self.model.actions))
+            if any(
+                to.next_state == next_state for to in Transitions(self.model, each).out_of(state)
+            )
+        )
+        action = next(leading, 0) if action is None else action
+        self.select(state, action, state if next_state == END else next_state)
+
+    @property
+    def parked_rover(self) -> Walker | None:
+        """On Mars the rover waits at its start while values are worked out around it."""
+        start = min(self.usual_start, len(self.model.states) - 1)
+        return Walker(start) if self.model.layout == Line(mars=True) else None
+
     def open(self, name: str) -> None:
         """Show a model of the list, with its edits."""
         self.keep()
@@ -92,8 +121,8 @@ class RoverState:
         self.keep()
         self._show(self.shelf.adopt(model))
         self.keep()
-        for note in filter(None, [" ".join(map(as_sentence, model.notes))]):
-            self.session.messages.tell(note)
+        if model.notes:
+            self.session.messages.tell(" ".join(map(as_sentence, model.notes)))
 
     def restore(self) -> None:
         """Have the built-in or saved model back, as a step that can be undone."""
@@ -127,7 +156,7 @@ class RoverState:
         return changing or bool(entry and entry.edited)
 
     def leave(self) -> None:
-        self._solved.forget()
+        self._solved.abandon()
         self.history.release()
         self.keep()
 
@@ -135,5 +164,8 @@ class RoverState:
         self.history, self._draft, self._unkept = history, history.draft, False
         self.policy = "uniform"
         self.usual_reward = history.model.extent.largest_reward
-        self._selection = Selection(int(abs(history.model.state_reward).argmax()))
+        likeliest = np.flatnonzero(history.model.start == history.model.start.max())
+        self.usual_start = int(likeliest[len(likeliest) // 2])
+        pays = np.where(history.model.terminal, 0, history.model.state_reward)
+        self._selection = Selection(int(pays.argmax()) if pays.max() > 0 else self.usual_start)
         self.refresh_list()

@@ -24,9 +24,10 @@ class Transitions(NamedTuple):
     model: Model
     action: int = 0
     click: Callable[[int, int], object] | None = None  # takes a state and a next state
+    secret: int = -1  # the state whose probabilities the user is to predict
 
     def out_of(self, state: int) -> list[Transition]:
-        return _rows(self.model, self.action)(state)
+        return [] if state == self.secret else _rows(self.model, self.action)(state)
 
     def tip(self, transition: Transition, number: Callable[[float], str]) -> str:
         state, next_state, probability, reward = transition

@@ -1,41 +1,171 @@
-"""The Episodes view."""
+"""Episodes: the chain is sampled, and what is seen stands beside what is exact."""
 
-from game.screens.rover.matrix import draw_matrix
+from game.screens.rover.cards import MATRIX, Page, draw_note, footnoted, places_in
+from game.screens.rover.derived import Derived
+from game.screens.rover.episodes.charts import draw_long_run, draw_returns
+from game.screens.rover.episodes.run import EpisodeRun, Moment
+from game.screens.rover.episodes.sample import Sample, shares_at
+from game.screens.rover.running import RunningView, speeds
+from game.screens.rover.state import LONGEST_HORIZON, RoverState
+from game.screens.rover.tape import NEXT_WIDTH, Tape, draw_next_draw, draw_tape
 from game.screens.rover.transitions import Transitions
-from game.screens.rover.view import View
 from game.screens.rover.world.drawing import draw_world
+from game.screens.rover.world.marks import heading_of
 from game.screens.rover.world.scene import Scene, Walker
+from game.screens.strip import draw_strip
 from game.ui.box import Box
 from game.ui.interface import Ui
 from game.ui.panel import Panel
-from game.ui.widgets import card
+from game.ui.slider import Span, slider
+from game.ui.widgets import button
+from learning.errors import checked_count
+from learning.markov.long_run import LongRun, long_run
+from learning.notation import Working
 
 
-class EpisodesView(View):
-    tip = "Episodes."
+class EpisodesView(RunningView):
+    tip = "Sample episodes, and add up their returns."
+    follows_policy = True
+
+    def __init__(self, state: RoverState) -> None:
+        super().__init__(state, speeds(1, 3, 10, 100))
+        self.run = EpisodeRun(state)
+        self._long_run: Derived[LongRun] = Derived(self.session.jobs)
+
+    @property
+    def working(self) -> Working | None:
+        now = self.run.moment
+        return now.episode_return if now and (len(now.steps) > 1 or now.is_over) else None
+
+    @property
+    def at_start(self) -> bool:
+        return self.run.at_start
+
+    @property
+    def at_end(self) -> bool:
+        return self.run.at_end
+
+    def move(self, steps: int) -> None:
+        self.run.move(steps)
+
+    def rush(self) -> None:
+        self.run.finish(1 + self.run.finished // 20)  # a steady pace along the chart's log axis
+
+    def reset(self) -> None:
+        self.run.typed.text = ""
+        self.run.reset()
 
     def draw(self, ui: Ui, subject: Box, strip: Box) -> None:
-        if not (solved := self.state.solved):
+        sample, now = self.run.sample, self.run.moment
+        if sample is None or now is None:
+            self.draw_without(ui, subject, strip, self.run.refusal if self.state.solved else "")
             return
-        lower, world = subject.cut_bottom(190, 12)
-        transitions, number = Transitions(solved.process), self.session.number
-        values = solved.best.values
-        scene = Scene(
-            solved.model,
-            number,
-            values,
-            "V",
-            values,
-            "Exact",
-            transitions=transitions,
-            walker=Walker(0),
-            lit=1,
-            policy=solved.best.solution.best
-            if solved.model.has_actions and solved.best.solution
-            else None,
-        )
-        draw_world(ui, world, scene)
-        draw_matrix(ui, "rover.matrix", card(ui, lower), transitions, number)
+        places, transitions = places_in(subject), self.transitions(sample.solved.process)
+        draw_world(ui, places.world, self._scene(sample, now, transitions))
+        title = "Your episode" if self.run.typed.text else f"Episode {self.run.episode + 1:,}"
+        tip = "The history: each state s, its reward r, that reward discounted, and the return G."
+        tape = Page(tip, lambda box: self._draw_tape(ui, box, now, transitions))
+        self.cards.draw(ui, places.left, {title: tape})
+        done = self.run.episode if self.hidden else self.run.finished
+        pages = {
+            "Returns": Page(
+                "The mean of the returns so far, closing on the exact value for as many steps.",
+                lambda box: draw_returns(ui, box, sample, done, self.session.number),
+            ),
+            "Long run": Page(
+                "Each state's share of all visits so far, beside its share in the long run.",
+                lambda box: self._draw_long_run(ui, box, sample),
+            ),
+            MATRIX: self.matrix_page(ui, transitions, now.steps[-1].state),
+        }
+        self.cards.draw(ui, places.right, pages)
+        draw_strip(ui, self.session, strip, self._sentence(now), self.working)
 
     def draw_rows(self, ui: Ui, panel: Panel) -> None:
-        panel.note(self.tip)
+        run = self.run
+        self.draw_transport(ui, panel)
+        button(
+            ui, "rover.finish", panel.row(), "Finish an episode",
+            None if self.at_end else lambda: run.finish(1),
+            "Go straight to the end of this episode, or of the next.", shortcut="e",
+        )  # fmt: skip
+        run.typed.draw_field(ui, panel, "Gives its return and its probability.", self._show_typed)
+        if self.state.horizon is None:
+            slider(
+                ui, "rover.cut-off", panel.row(), "Cut off after", run.cut_off,
+                Span(1, 100, 1, open_ended=True), self._cut_off,
+                "With an infinite horizon, a sampled episode has to be cut off after some steps.",
+            )  # fmt: skip
+
+    def _cut_off(self, steps: float) -> None:
+        self.run.cut_off = checked_count("The cut-off", steps, 1, LONGEST_HORIZON)
+
+    def _show_typed(self) -> None:
+        self.transport.playing = False
+        self.run.show_all_typed()
+
+    def _choose_start(self, state: int) -> None:
+        self.state.select(state)
+        self.run.start_from(state)
+
+    def _scene(self, sample: Sample, now: Moment, transitions: Transitions) -> Scene:
+        run, model, t = self.run, sample.solved.model, len(now.steps) - 1
+        here, before = now.steps[-1].state, now.steps[-2] if t else None
+        walker = Walker(
+            here, before and before.state, (run.seed, run.episode, t), self.move_seconds,
+            heading_of(model, before.action) if before else 0,
+        )  # fmt: skip
+        shares, exact = (
+            shares_at(sample, run.episode + 1, t) if t and not run.typed.text else (None, None)
+        )
+        shares = shares if run.episode else None  # one episode's share is just where the rover is
+        return Scene(
+            model, self.session.number,
+            values=shares, caption=f"Share of {run.episode + 1:,} episodes",
+            exact=exact, exact_caption=f"Exact chance of being there at step {t}",
+            transitions=transitions, lit=here,
+            walker=walker, click=self._choose_start, click_tip="Click to start episodes here.",
+        )  # fmt: skip
+
+    def _draw_tape(self, ui: Ui, box: Box, now: Moment, transitions: Transitions) -> None:
+        model, number = self.state.model, self.session.number
+        fractions = self.session.settings.fractions
+        chance = now.probability.in_numbers(fractions=fractions)
+        if len(chance) > 48:
+            chance = f"{now.probability.subject} = {now.probability.answer(fractions=fractions)}"
+        room = footnoted(ui, box, chance)
+        ui.explain("rover.chance", box.cut_bottom(18)[0], now.probability.in_symbols())
+        tape = Tape(model, now.steps, now.terms, self.hidden)
+        if now.is_over:
+            draw_tape(ui, room, tape, number)
+            return
+        ahead, past = room.cut_right(NEXT_WIDTH, 16)
+        current = draw_tape(ui, past, tape, number)
+        ahead = Box(current.right + 20, ahead.y, ahead.w, ahead.h)
+        draw_next_draw(ui, ahead, current, model, transitions.out_of(now.steps[-1].state), number)
+
+    def _draw_long_run(self, ui: Ui, box: Box, sample: Sample) -> None:
+        process, start = sample.solved.process, sample.start
+        limit = self._long_run.get(
+            lambda _: long_run(process, start), process, start, quick=self.state.is_small
+        )
+        if limit:
+            draw_long_run(ui, box, sample, self.run.finished, limit)
+        else:
+            draw_note(ui, box, self._long_run.refusal or "Working it out…")
+
+    def _sentence(self, now: Moment) -> str:
+        model, last, t = self.state.model, now.steps[-1], len(now.steps) - 1
+        name, reward = model.states[last.state], self.session.number(last.reward)
+        if now.is_over:
+            cut = "stops" if self.run.typed.text or self.state.horizon else "is cut off"
+            ending = f"The episode {'ends' if last.ended else cut} in {name}, which pays {reward}."
+            spent = self.at_end and not self.run.typed.text
+            return f"{ending} {'Reset draws new episodes.' if spent else 'This is its return.'}"
+        if t == 0:
+            return (
+                f"The episode starts in {name}. Press Run, or step with →, to draw the next state."
+            )
+        before = model.states[now.steps[-2].state]
+        move = f"It stayed in {name}" if before == name else f"From {before} it drew {name}"
+        return f"{move}, and is paid {reward}. The next draw depends on {name} alone."

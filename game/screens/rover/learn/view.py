@@ -1,41 +1,206 @@
-"""The Learn view."""
+"""Learn: the values again, but from sampled steps alone."""
 
+from functools import partial
+
+from game.screens.rover.cards import Page, footnoted, places_in
+from game.screens.rover.derived import as_sentence
+from game.screens.rover.learn.charts import draw_error, draw_updates
+from game.screens.rover.learn.narration import METHODS, lesson_in_words
+from game.screens.rover.learn.run import (
+    MOST_STEPS,
+    QUICK_STEPS,
+    LearningRun,
+    Setting,
+    Snapshot,
+    taught_by,
+)
 from game.screens.rover.matrix import draw_matrix
+from game.screens.rover.plan.actions import draw_q_table
+from game.screens.rover.running import RunningView, speeds
+from game.screens.rover.state import RoverState
 from game.screens.rover.transitions import Transitions
-from game.screens.rover.view import View
+from game.screens.rover.typed_episode import TypedEpisode
 from game.screens.rover.world.drawing import draw_world
+from game.screens.rover.world.marks import heading_of
 from game.screens.rover.world.scene import Scene, Walker
+from game.screens.strip import draw_strip
 from game.ui.box import Box
+from game.ui.field import text_field
 from game.ui.interface import Ui
+from game.ui.menu import menu
 from game.ui.panel import Panel
-from game.ui.widgets import card
+from learning.markov.episodes import Episode
+from learning.markov.learners import checked_alpha
+from learning.markov.methods import Change
+from learning.notation import Working
 
 
-class LearnView(View):
-    tip = "Learn."
+class LearnView(RunningView):
+    tip = "Learn the values from experience, without being told the model."
+    follows_policy = True
+
+    def __init__(self, state: RoverState) -> None:
+        super().__init__(state, speeds(1, 3, 10, 100, 1000))
+        self.run, self.typed = LearningRun(self.session.jobs), TypedEpisode(state)
+        self.method, self.seed = "td", self.session.next_seed()
+        self.alpha: float | None = None
+        self._chosen: Change | None = None
+
+    @property
+    def counts(self) -> bool:
+        """The model-based agent has no step size, and no updates for a typed episode."""
+        return self.method == "model-based"
+
+    @property
+    def episode(self) -> Episode | None:
+        return self.typed.read(solved) if (solved := self.state.solved) else None
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        if (solved := self.state.solved) is None:
+            return None
+        setting = Setting(solved, self.method, None if self.counts else self.alpha, self.seed)
+        if episode := self.episode:
+            return taught_by(setting, episode, min(self.run.wanted, len(episode.steps)))
+        return None if self.typed.text else self.run.snapshot(setting, self.state.is_small)
+
+    @property
+    def change(self) -> Change | None:
+        """The update that was clicked, or else the last that this step made."""
+        if not ((now := self.snapshot) and now.lesson):
+            return None
+        if any(change is self._chosen for change in now.changes):
+            return self._chosen
+        return now.lesson.changes[-1] if now.lesson.changes else None
+
+    @property
+    def working(self) -> Working | None:
+        return change.working if (change := self.change) else None
+
+    @property
+    def at_start(self) -> bool:
+        return self.run.wanted == 0
+
+    @property
+    def at_end(self) -> bool:
+        if self.typed.text:
+            return self.run.wanted >= self._length()
+        return self.run.wanted >= MOST_STEPS or bool(self.run.refusal)
+
+    def move(self, steps: int) -> None:
+        if (now := self.snapshot) and (now.steps == self.run.wanted or self.typed.text):
+            self.run.wanted, self._chosen = min(self._length(), max(0, now.steps + steps)), None
+
+    def rush(self) -> None:
+        self.move(min(QUICK_STEPS // 3, 10 + self.run.wanted // 12))  # steady along a log axis
+
+    def reset(self) -> None:
+        self.run.wanted, self.seed = 0, self.session.next_seed()
 
     def draw(self, ui: Ui, subject: Box, strip: Box) -> None:
-        if not (solved := self.state.solved):
+        if (now := self.snapshot) is None:
+            refusal = self.typed.refusal if self.typed.text else self.run.refusal
+            self.draw_without(ui, subject, strip, refusal if self.state.solved else "")
             return
-        lower, world = subject.cut_bottom(190, 12)
-        transitions, number = Transitions(solved.process), self.session.number
-        values = solved.best.values
-        scene = Scene(
-            solved.model,
-            number,
-            values,
-            "V",
-            values,
-            "Exact",
-            transitions=transitions,
-            walker=Walker(0),
-            lit=1,
-            policy=solved.best.solution.best
-            if solved.model.has_actions and solved.best.solution
-            else None,
-        )
-        draw_world(ui, world, scene)
-        draw_matrix(ui, "rover.matrix", card(ui, lower), transitions, number)
+        places, model, change = places_in(subject), self.state.model, self.change
+        step = change.step if change else now.lesson.step if now.lesson else None
+        true = self.transitions(model, max(0, step.action) if step else 0)
+        scene = self._scene(now, true, step.state if step else -1)
+        draw_world(ui, places.world, scene)
+        choose = partial(setattr, self, "_chosen")
+        left = {
+            "Updates": Page(
+                "The latest updates. Click one to see it below.",
+                lambda box: draw_updates(ui, box, self.session, now.changes, change, choose),
+            )
+        }
+        right = self._error_page(ui, now) | {"True model": self.matrix_page(ui, true, scene.lit)}
+        if scene.transitions and self.counts:
+            left = {"Its model": self._estimate_page(ui, scene.transitions, scene.lit)} | left
+            right = dict(reversed(right.items()))
+        if (Q := now.q) is not None and model.has_actions:
+            focus, number = max(0, scene.lit), self.session.number
+            right["Q"] = Page(
+                "The learner's Q for each state and action, with the largest marked.",
+                lambda box: draw_q_table(ui, box, model, Q, focus, scene.hidden >= 0, number),
+            )
+        self.cards.draw(ui, places.left, left)
+        self.cards.draw(ui, places.right, right)
+        sentence = lesson_in_words(model, self.method, now.lesson, self.session.number)
+        if change and change is self._chosen:
+            sentence = f"An update of {change.working.subject}, from the list."
+        draw_strip(ui, self.session, strip, sentence, self.working)
 
     def draw_rows(self, ui: Ui, panel: Panel) -> None:
-        panel.note(self.tip)
+        labels, tips = ({name: each[part] for name, each in METHODS.items()} for part in (0, 1))
+        box, tip = panel.labelled("Method"), "How it learns from its steps."
+        menu(ui, "rover.method", box, labels, self.method, self._choose, tip, tips)
+        self.draw_transport(ui, panel)
+        if not self.counts:
+            text_field(
+                ui, "rover.alpha", panel.labelled("Step size α"),
+                "" if self.alpha is None else self.session.number(self.alpha),
+                lambda text: self._set_alpha(ui.read_number(text) if text.strip() else None),
+                "The share of the way that a value moves to its target. Left empty, it starts at "
+                "1 and falls, so that the values settle.",
+                hint="Falling", align="right",
+            )  # fmt: skip
+            self.typed.draw_field(ui, panel, "Gives its updates, from V = 0.", self._show_typed)
+        if self.state.horizon:
+            panel.note("Learners aim at the values for an infinite horizon, so they ignore H.")
+        if (now := self.snapshot) and not self.transport.playing and now.steps >= 1000:
+            for note in now.notes:
+                panel.note(as_sentence(note))
+
+    def _length(self) -> int:
+        if self.typed.text:
+            return len(episode.steps) if (episode := self.episode) else 0
+        return MOST_STEPS
+
+    def _choose(self, method: str) -> None:
+        self.method = method
+        if self.counts:
+            self.typed.text = ""
+
+    def _set_alpha(self, alpha: float | None) -> None:
+        self.alpha = checked_alpha(alpha)
+
+    def _show_typed(self) -> None:
+        self.transport.playing = False
+        self.run.wanted = self._length() if self.typed.text else 0
+
+    def _scene(self, now: Snapshot, true: Transitions, lit: int) -> Scene:
+        """The arrows are what the learner believes, so a learner without a model has none."""
+        model, walker = self.state.model, self.state.parked_rover
+        if now.lesson:
+            state, action, _, next_state, _ = now.lesson.step
+            moves = next_state >= 0 and not model.terminal[state]
+            walker = Walker(
+                next_state if moves else state, state if moves else None, (self.seed, now.steps),
+                self.move_seconds, heading_of(model, action),
+            )  # fmt: skip
+        believed = Transitions(now.estimate, true.action) if now.estimate else None
+        best = model.has_actions and self.method in ("q-learning", "model-based")
+        return Scene(
+            model, self.session.number, now.values,
+            f"Learned in {now.steps:,} step{'s' * (now.steps != 1)}",
+            now.exact, f"Exact {'best V*' if best else 'V'}, infinite horizon",
+            hidden=lit if self.hidden and not self.counts else -1,
+            transitions=believed._replace(secret=lit if self.hidden else -1) if believed else None,
+            policy=now.best, lit=lit, walker=walker,
+            click=self.state.select, click_tip="Click to change its reward.",
+        )  # fmt: skip
+
+    def _error_page(self, ui: Ui, now: Snapshot) -> dict[str, Page]:
+        if (errors := now.errors) is None:
+            return {}
+        tip = "The largest distance of a learned value from the exact one."
+        return {"Error": Page(tip, lambda box: draw_error(ui, box, *errors))}
+
+    def _estimate_page(self, ui: Ui, believed: Transitions, lit: int) -> Page:
+        def draw(box: Box) -> None:
+            if believed.model.has_actions:
+                box = footnoted(ui, box, f"For {believed.model.actions[believed.action]}")
+            draw_matrix(ui, "rover.estimate", box, believed, self.session.number, lit_row=lit)
+
+        return Page("Its counts as shares. What it has never tried, it believes to end.", draw)

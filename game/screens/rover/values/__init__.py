@@ -1,1 +1,1 @@
-"""The Values view."""
+"""The Values view, and the sweeps that it shares with value iteration."""

@@ -1,41 +1,55 @@
-"""The Values view."""
+"""Values: the Bellman backup, repeated until it agrees with the direct solve."""
 
-from game.screens.rover.matrix import draw_matrix
-from game.screens.rover.transitions import Transitions
-from game.screens.rover.view import View
+from game.screens.rover.cards import MATRIX, Page, places_in
+from game.screens.rover.solved import Exact, Solved
+from game.screens.rover.values.charts import draw_cost
+from game.screens.rover.values.sweeping import SweepingView
+from game.screens.rover.values.sweeps import Moment, Sweeps
 from game.screens.rover.world.drawing import draw_world
-from game.screens.rover.world.scene import Scene, Walker
+from game.screens.strip import draw_strip
 from game.ui.box import Box
 from game.ui.interface import Ui
-from game.ui.panel import Panel
-from game.ui.widgets import card
+from learning.markov.model import Model
+from learning.notation import Working, subscript
 
 
-class ValuesView(View):
-    tip = "Values."
+class ValuesView(SweepingView):
+    tip = "Work out the values by repeated Bellman backups."
+    follows_policy = True
 
-    def draw(self, ui: Ui, subject: Box, strip: Box) -> None:
-        if not (solved := self.state.solved):
-            return
-        lower, world = subject.cut_bottom(190, 12)
-        transitions, number = Transitions(solved.process), self.session.number
-        values = solved.best.values
-        scene = Scene(
-            solved.model,
-            number,
-            values,
-            "V",
-            values,
-            "Exact",
-            transitions=transitions,
-            walker=Walker(0),
-            lit=1,
-            policy=solved.best.solution.best
-            if solved.model.has_actions and solved.best.solution
-            else None,
-        )
-        draw_world(ui, world, scene)
-        draw_matrix(ui, "rover.matrix", card(ui, lower), transitions, number)
+    def problem(self, solved: Solved) -> tuple[Model, Exact]:
+        return solved.process, solved.followed
 
-    def draw_rows(self, ui: Ui, panel: Panel) -> None:
-        panel.note(self.tip)
+    @property
+    def working(self) -> Working | None:
+        return now.backup.working if (now := self.moment) and now.backup else None
+
+    def draw_sweeps(self, ui: Ui, subject: Box, strip: Box, sweeps: Sweeps, now: Moment) -> None:
+        places, transitions = places_in(subject), self.transitions(sweeps.model)
+        taken = now.backup.options[0] if now.backup else None
+        exact = "Exact V" if sweeps.horizon else "Exact (I − γP)⁻¹R"
+        scene = self.scene(sweeps, now, transitions, taken, exact)
+        draw_world(ui, places.world, scene)
+        self.cards.draw(ui, places.left, {"Sweeps": self.table_page(ui, sweeps, now)})
+        pages = {
+            "Error": self.error_page(ui, sweeps, now),
+            "Cost": Page(
+                "A sweep costs N² multiplications for N states, and the direct solve N³.",
+                lambda box: draw_cost(ui, box, sweeps, now),
+            ),
+            MATRIX: self.matrix_page(ui, transitions, scene.lit),
+        }
+        self.cards.draw(ui, places.right, pages)
+        sentence = self.remark(sweeps, now) or self._sentence(now)
+        draw_strip(ui, self.session, strip, sentence, self.working)
+
+    def _sentence(self, now: Moment) -> str:
+        model = self.state.model
+        if now.backup is None:
+            return "Every value starts at V₀ = 0. Press Run, or step with →, to back up the states."
+        name = model.states[now.backup.state]
+        if model.terminal[now.backup.state]:
+            return f"Sweep {now.k}: {name} is terminal, so it is worth its reward and nothing more."
+        under = " under the policy" if model.has_actions else ""
+        future = f"the mean V{subscript(now.k - 1)} of where it leads{under}"
+        return f"Sweep {now.k}: {name} gets its reward, plus γ × {future}."

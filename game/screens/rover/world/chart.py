@@ -1,4 +1,4 @@
-"""Values, and the actions of a policy, plotted against the state: for amounts and for multitudes."""
+"""Values and actions plotted against the state, where states are amounts or too many to draw."""
 
 import numpy as np
 import pygame

@@ -90,7 +90,8 @@ def _draw_heat_map(ui: Ui, room: Box, scene: Scene, grid: Grid) -> None:
 @remembered
 def _states_by_cell(model: Model) -> Indices:
     """By column and row, as pygame has its pixels. A wall is −1."""
-    assert isinstance(grid := model.layout, Grid)
+    grid = model.layout
+    assert isinstance(grid, Grid)
     states = np.full(grid.rows * grid.columns, -1, np.int32)
     states[np.array(grid.cells)] = np.arange(len(grid.cells))
     return states.reshape(grid.rows, grid.columns).T

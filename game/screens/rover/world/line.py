@@ -75,7 +75,7 @@ def _draw_ground(ui: Ui, box: Box, scene: Scene, on_mars: bool) -> Row:
     if not on_mars:
         ui.fill(box, ui.theme.card, CARD_RADIUS)
         return Row(columns, node_y, node_y - 42, 0, ui.theme.text, ui.theme.text)
-    width, site_y = min(0.8 * columns[0].w, 0.23 * box.h), node_y - 34 - box.h / 30
+    width, site_y = min(0.84 * columns[0].w, 0.24 * box.h), node_y - 34 - box.h / 30
     mars.draw_landscape(ui, box, site_y - 0.3 * width)
     return Row(columns, node_y, site_y, width, mars.sky_ink(ui), mars.ground_ink(ui))
 
@@ -150,7 +150,8 @@ def _link(transition: Transition, row: Row) -> Link:
         return Link(transition, loop, (x, y + 43))
     if to == END:
         way = 1 if 2 * state >= len(row.columns) else -1
-        reach = spacing / 2 + 24 if state in (0, len(row.columns) - 1) else NODE + 12
+        margin = 6 if row.site_width else 24
+        reach = spacing / 2 + margin if state in (0, len(row.columns) - 1) else NODE + 12
         curve = Curve.bowed((x + way * (NODE + 3), y), (x + way * reach, y))
         return Link(transition, curve, (curve.at(0.55)[0], y - 13))
     way, bow = 1 if to > state else -1, 6 if abs(to - state) == 1 else 26
@@ -165,7 +166,7 @@ def _drive(ui: Ui, walker: Walker, row: Row) -> None:
     way = (walker.state > start) - (walker.state < start) or walker.heading or 1
     facing = ui.motion.ease("rover.facing", way, min(0.35, walker.seconds / 2))
     x = row.x(start) + (row.x(walker.state) - row.x(start)) * share
-    width = 0.92 * row.site_width
+    width = row.site_width
     turn, slipping = x / (mars.WHEEL_RADIUS * width), 0.0
     if start == walker.state and share < 1:
         turn, slipping = turn + way * SPINS * (share - 1), min(1.0, 12 * (1 - share))

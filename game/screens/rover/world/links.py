@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from game.screens.rover.transitions import Transition, pointed_transition
 from game.screens.rover.world.marks import draw_chip
-from game.screens.rover.world.scene import Scene, short, signed
+from game.screens.rover.world.scene import Scene, fitted, short, signed
 from game.ui.arrows import Curve, arrow
 from game.ui.box import Box, Point
 from game.ui.controls import Control
@@ -22,17 +22,18 @@ class Link(NamedTuple):
     label_at: Point
 
 
-def link_label(scene: Scene, transition: Transition, with_reward: bool = True) -> str:
-    pays = signed(scene.number, transition.reward) if with_reward else ""
-    return scene.number(round(transition.probability, 12)) + (f" ({pays})" if pays else "")
+def link_label(scene: Scene, transition: Transition) -> str:
+    pays = signed(scene.number, transition.reward)
+    return fitted(scene.number, transition.probability) + (f" ({pays})" if pays else "")
 
 
 def draw_links(ui: Ui, scene: Scene, links: list[Link], ink: Colour, room: float) -> None:
     """A label may be `room` wide. One that would cover another is left to the arrow's tip."""
     transitions, pointed = scene.transitions, pointed_transition(ui)
+    if transitions is None:
+        return
     taken: list[Box] = []
-    for transition, curve, centre in links if transitions else ():
-        assert transitions
+    for transition, curve, centre in links:
         state, to = transition[:2]
         lit = pointed == (state, to)
         leaves_lit = state == scene.lit and pointed is None
@@ -40,7 +41,7 @@ def draw_links(ui: Ui, scene: Scene, links: list[Link], ink: Colour, room: float
         arrow(ui, curve, colour, 1 + 1.2 * transition.probability + 0.8 * (lit or leaves_lit))
         label = link_label(scene, transition)
         if ui.text_width(label, SMALL_NUMBER) > room:
-            label = short(scene.number, transition.probability)
+            label = fitted(scene.number, transition.probability)
         place = Box.around(centre, ui.text_width(label, SMALL_NUMBER) + 2, 13)
         click = transitions.click and partial(transitions.click, state, to)
         middle = curve.at(0.5)

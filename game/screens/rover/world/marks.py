@@ -17,6 +17,7 @@ from learning.markov.model import Model
 
 LEGEND_HEIGHT = 30
 KEY = "rover.state"
+_SIGNS = {(0, -1): "←", (0, 1): "→", (-1, 0): "↑", (1, 0): "↓"}
 
 
 def offer_state(ui: Ui, scene: Scene, state: int, box: Box) -> bool:
@@ -27,7 +28,7 @@ def offer_state(ui: Ui, scene: Scene, state: int, box: Box) -> bool:
 
 @remembered
 def directions_of(model: Model) -> tuple[tuple[int, int], ...]:
-    """The way that each action points, in (rows, columns). Empty if arrows can't tell them apart."""
+    """The way that each action points, in (rows, columns). Empty if they don't point apart."""
     if isinstance(model.layout, Grid):
         return model.layout.directions
     if not isinstance(model.layout, Line) or not model.has_actions:
@@ -36,6 +37,20 @@ def directions_of(model: Model) -> tuple[tuple[int, int], ...]:
     moves = outcomes.probability * (outcomes.next_state - outcomes.state)
     ways = np.sign(np.bincount(outcomes.action, moves, len(model.actions))).astype(int).tolist()
     return tuple((0, way) for way in ways) if len(set(ways)) == len(ways) else ()
+
+
+def heading_of(model: Model, action: int) -> int:
+    """−1 or 1 if the action points left or right, and otherwise 0."""
+    directions = directions_of(model)
+    return directions[action][1] if directions and action >= 0 else 0
+
+
+def action_sign(model: Model, action: int) -> str:
+    """An arrow if one stands for the action, or else its name."""
+    if action < 0:
+        return "·"
+    directions = directions_of(model)
+    return _SIGNS.get(directions[action] if directions else (0, 0), model.actions[action])
 
 
 def draw_policy(ui: Ui, scene: Scene, state: int, box: Box, ink: Colour) -> None:
@@ -94,9 +109,11 @@ def draw_legend(ui: Ui, box: Box, scene: Scene, ink: Colour, outlines: bool = Tr
             else:
                 ui.fill(swatch.centred(11, 13), bar_colour(ui, 1), 2)
         elif is_exact:
-            caption = f"In small type: {caption[0].lower()}{caption[1:]}"
+            caption = f"({caption})"
         words, box = box.cut_left(min(box.w, ui.text_width(caption, SMALL) + 2), 18)
         ui.text(caption, words, SMALL, ink, elide=True)
+    if outlines and (shown := scene.transitions) and shown.model.has_actions:
+        ui.text(f"Chances for {shown.model.actions[shown.action]}", box, SMALL, ink, elide=True)
     return box
 
 

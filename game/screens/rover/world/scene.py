@@ -105,5 +105,10 @@ def short(number: Callable[..., str], value: float) -> str:
     return number(value, 2 if size < 100 else 1 if size < 1000 else 0) if size else "0"
 
 
+def fitted(number: Callable[..., str], value: float) -> str:
+    """A value in full if that is short, as 0.125 is."""
+    return number(value) if len(number(value)) <= 5 else short(number, value)
+
+
 def signed(number: Callable[..., str], reward: float) -> str:
     return ("+" if reward > 0 else "") + number(reward) if reward else ""

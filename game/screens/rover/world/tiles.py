@@ -34,7 +34,7 @@ def draw_ground(ui: Ui, box: Box, scene: Scene, names_exact: bool = True) -> Box
 
 
 def draw_tile(ui: Ui, scene: Scene, state: int, tile: Box, radius: float, name: str = "") -> None:
-    """From the top: name and reward, value, exact value; the last ones first where room is short."""
+    """From the top: name and reward, value, and exact value, as far as there is room."""
     theme, model = ui.theme, scene.model
     known = scene.values is not None and state != scene.hidden
     shade = scene.shade(scene.values[state]) if scene.values is not None and known else 0.5

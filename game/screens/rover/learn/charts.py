@@ -1,0 +1,62 @@
+"""The cards of the Learn view: the latest updates, and the error over time."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from game.screens.rover.cards import draw_note
+from game.screens.screen import Session
+from game.ui.axes import Axis
+from game.ui.box import Box
+from game.ui.chart import Series, line_chart
+from game.ui.controls import Control
+from game.ui.interface import Ui
+from game.ui.theme import SMALL_NUMBER
+from learning.markov.methods import Change
+from learning.markov.model import Floats
+from learning.notation import write_number
+
+LINE = 19
+
+
+def draw_updates(
+    ui: Ui,
+    box: Box,
+    session: Session,
+    changes: Sequence[Change],
+    shown: Change | None,
+    choose: Callable[[Change], object],
+) -> None:
+    """The latest at the bottom. One that is clicked is written out in the strip."""
+    if not changes:
+        draw_note(ui, box, "Each update is written here as it is made.")
+        return
+    theme, room = ui.theme, int(box.h // LINE)
+    last = next((at for at, change in enumerate(changes) if change is shown), len(changes) - 1)
+    hidden = shown is not None and session.quiz.hides(shown.working)
+    end = last + 1 if hidden else min(len(changes), max(room, last + 2))
+    for index in range(max(0, end - room), end):
+        change, (line, box) = changes[index], box.cut_top(LINE)
+        secret = hidden and change is shown
+        text = change.working.in_numbers(fractions=session.settings.fractions, hidden=secret)
+        control = Control(
+            f"rover.update.{index}", line, text, partial(choose, change), group="rover.update"
+        )
+        if ui.offer(control) or change is shown:
+            ui.fill(line.inset(-5, 0), theme.tinted(theme.accent), 4)
+        if ui.text_width(text, SMALL_NUMBER) > line.w:
+            text = f"{change.working.subject} ← … = {text.rpartition(' ')[2]}"
+        ui.text(
+            text, line, SMALL_NUMBER, theme.text if change is shown else theme.muted, elide=True
+        )
+
+
+def draw_error(ui: Ui, box: Box, steps: Floats, errors: Floats) -> None:
+    if not errors.any():
+        draw_note(ui, box, "Every exact value is 0, so there is no error to lose.")
+        return
+    top = errors.max()
+    floor = min(top / 100, max(errors[errors > 0].min() / 2, top * 1e-9))
+    label = f"Largest error {write_number(errors[-1], figures=3)}"
+    across, up = Axis(1, max(100, steps[-1]), "steps", log=True), Axis(floor, 1.5 * top, log=True)
+    curve = Series(label, steps, errors.clip(floor), ui.theme.accent)
+    line_chart(ui, "rover.errors", box, across, up, [curve])

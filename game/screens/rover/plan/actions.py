@@ -1,0 +1,80 @@
+"""The cards about actions: Q for each one written out, and Q for every state."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from game.screens.rover.cards import draw_note
+from game.screens.rover.derived import remembered
+from game.screens.rover.table import TableRow, draw_table, rows_that_fit, states_around
+from game.screens.rover.world.scene import short
+from game.screens.screen import Session
+from game.ui.box import Box
+from game.ui.interface import Ui
+from game.ui.theme import BOLD_NUMBER, NUMBER, SMALL, SMALL_NUMBER, STRONG
+from learning.markov.model import Floats, Model
+from learning.markov.worked_backups import ActionValue, Backup
+
+OPTION_HEIGHT = 33
+
+
+def favourite(backup: Backup) -> ActionValue:
+    """The action that the max picked, or that the policy takes most often."""
+    return max(backup.options, key=lambda option: option.weight)
+
+
+def draw_options(
+    ui: Ui, box: Box, session: Session, model: Model, backup: Backup, hidden: bool, mark: str
+) -> None:
+    """The actions that count are marked: with `mark`, or if that is empty with their chance."""
+    if model.terminal[backup.state]:
+        draw_note(ui, box, f"{model.states[backup.state]} is terminal, so it offers no action.")
+        return
+    theme, room = ui.theme, int(box.h // OPTION_HEIGHT)
+    options, secret = list(backup.options), favourite(backup).working.answer()
+    if len(options) > room:
+        options = sorted(options, key=lambda o: (-o.weight, -o.working.result))[:room]
+    rows = box.cut_top(min(box.h, 56 * len(options)))[0].rows(len(options), 2)
+    for option, row in zip(options, rows, strict=True):
+        working, counts = option.working, option.weight > 0
+        unknown = hidden and working.answer() == secret
+        if counts:
+            ui.fill(row.inset(-6, 0), theme.tinted(theme.accent), 6)
+        heading, sums = row.centred(row.w, min(row.h, 38)).rows(2)
+        figure, name = heading.cut_right(72)
+        tag, name = name.cut_right(70)
+        ui.text(model.actions[option.action], name, STRONG.sized(12.5), elide=True)
+        if counts:
+            ui.text(
+                mark or f"π = {session.number(option.weight)}", tag, SMALL, theme.accent, "right"
+            )
+        answer = "?" if unknown else working.answer(fractions=session.settings.fractions)
+        ui.text(answer, figure, BOLD_NUMBER if counts else NUMBER, align="right")
+        numbers = working.in_numbers(fractions=session.settings.fractions, hidden=unknown)
+        ui.text(numbers.split(" = ")[-2], sums, SMALL_NUMBER, theme.muted, elide=True)
+        ui.explain(f"rover.option.{option.action}", row, f"{working.in_symbols()}\n{numbers}")
+
+
+def draw_q_table(
+    ui: Ui, box: Box, model: Model, Q: Floats, focus: int, hidden: bool, number: Callable[..., str]
+) -> None:
+    """Q is (states, actions), with NaN where there is none. Each state's largest is marked."""
+    near = states_around(focus, len(Q), 24)
+    tops = _tops(Q, near)
+
+    def row(action: int) -> TableRow:
+        def cell(state: int) -> str:
+            q = float(Q[state, action])
+            return "" if np.isnan(q) else "?" if hidden and state == focus else short(number, q)
+
+        best = [state for state in near if np.isclose(Q[state, action], tops[state], 1e-12, 0)]
+        return TableRow(model.actions[action], cell, set(best) - {focus if hidden else -1})
+
+    leading = int(np.nan_to_num(Q[focus], nan=-np.inf).argmax())
+    actions = states_around(leading, len(model.actions), rows_that_fit(box))
+    draw_table(ui, box, model, focus, [row(action) for action in actions])
+
+
+@remembered
+def _tops(Q: Floats, states: range) -> dict[int, float]:
+    return {state: float(np.fmax.reduce(Q[state])) for state in states}

@@ -1,0 +1,192 @@
+"""The user is the agent: an action goes in, and an observation and a reward come back."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from game.screens.rover.cards import MATRIX, Page, draw_note, places_in
+from game.screens.rover.derived import remembered
+from game.screens.rover.running import WorldView
+from game.screens.rover.state import RoverState
+from game.screens.rover.tape import Tape, draw_tape
+from game.screens.rover.world.drawing import draw_world
+from game.screens.rover.world.marks import directions_of, heading_of
+from game.screens.rover.world.scene import Scene, Walker
+from game.screens.strip import draw_strip
+from game.ui.arrows import Curve, arrow
+from game.ui.box import Box
+from game.ui.interface import Ui
+from game.ui.menu import menu
+from game.ui.panel import Panel
+from game.ui.theme import SMALL, STRONG, TIGHT
+from game.ui.widgets import button
+from learning.markov.model import NO_ACTION, Model
+from learning.markov.steps import Step, take_step
+from learning.markov.worked_episodes import episode_return, return_terms
+from learning.notation import Working
+
+LONGEST_DRIVE = 200
+MOST_BUTTONS = 4
+KEYS = {(0, -1): "left", (0, 1): "right", (-1, 0): "up", (1, 0): "down"}
+
+
+class Drive(NamedTuple):
+    steps: list[Step]
+    here: int
+    is_over: bool
+    terms: list[tuple[float, float, float]]
+    episode_return: Working | None
+
+
+class Driving(WorldView):
+    """Only the actions and the seed are kept, so a changed model replays them with its numbers."""
+
+    tip = "Choose each action yourself, and see what the environment answers."
+
+    def __init__(self, state: RoverState) -> None:
+        super().__init__(state)
+        self._restart(state.usual_start)
+
+    @property
+    def drive(self) -> Drive:
+        model, longest = self.state.model, min(LONGEST_DRIVE, self.state.horizon or LONGEST_DRIVE)
+        start = min(self._start, len(model.states) - 1)
+        return _driven(model, start, self._actions, longest, self._seed)
+
+    @property
+    def working(self) -> Working | None:
+        return self.drive.episode_return
+
+    def draw(self, ui: Ui, subject: Box, strip: Box) -> None:
+        model, drive, places = self.state.model, self.drive, places_in(subject)
+        last = next((step for step in reversed(drive.steps) if step.action != NO_ACTION), None)
+        walker = Walker(
+            drive.here, last and last.state, (self._seed, len(drive.steps)),
+            heading=heading_of(model, last.action) if last else 0,
+        )  # fmt: skip
+        transitions = self.action_transitions(last.action if last else 0)
+        solved = self.state.solved
+        scene = Scene(
+            model, self.session.number, exact=solved.best.values if solved else None,
+            exact_caption=f"The most to expect, {solved.horizon_in_words}" if solved else "",
+            transitions=transitions, lit=drive.here, walker=walker,
+            click=self._restart, click_tip="Click to start a drive here.",
+        )  # fmt: skip
+        draw_world(ui, places.world, scene)
+
+        def history(box: Box) -> None:
+            if drive.steps:
+                tape = Tape(model, drive.steps, drive.terms, self.hidden, last_is_current=False)
+                draw_tape(ui, box, tape, self.session.number)
+            else:
+                draw_note(ui, box, "Your states, actions and rewards will be listed here.")
+
+        self.cards.draw(ui, places.left, {"History": Page("All that has happened.", history)})
+        pages = {
+            "The loop": Page(
+                "The agent acts, and the environment answers with an observation and a reward.",
+                lambda box: self._draw_loop(ui, box, last),
+            ),
+            MATRIX: self.matrix_page(ui, transitions, drive.here),
+        }
+        self.cards.draw(ui, places.right, pages)
+        draw_strip(ui, self.session, strip, self._sentence(drive, last), self.working)
+
+    def draw_rows(self, ui: Ui, panel: Panel) -> None:
+        model, drive = self.state.model, self.drive
+        offered = (
+            [] if drive.is_over else model.dynamics.action[model.choices_of(drive.here)].tolist()
+        )
+        if len(model.actions) > MOST_BUTTONS:
+            names = {action: model.actions[action] for action in offered[:200]}
+            choices: dict[int | str, str] = {"Choose one": "Choose one", **names}
+            tip = "Take this action."
+            menu(ui, "rover.act", panel.labelled("Action"), choices, "Choose one", self._act, tip)
+        else:
+            self._draw_buttons(ui, panel.row(34), offered)
+        back, again = panel.row().columns(2, TIGHT)
+        button(
+            ui, "transport.back", back, "Back", self._back if self._actions else None,
+            "Take back your last action.", icon="back", shortcut="backspace|page up",
+        )  # fmt: skip
+        button(
+            ui, "transport.reset", again, "New drive", partial(self._restart, self._start),
+            "Start another episode.", icon="reset", shortcut="r",
+        )  # fmt: skip
+        if (solved := self.state.solved) and solved.best.solution and offered:
+            best = int(model.dynamics.action[solved.best.solution.choices[drive.here]])
+            ui.shortcut("page down", "Take the best action", partial(self._act, best))
+
+    def _draw_buttons(self, ui: Ui, row: Box, offered: list[int]) -> None:
+        model = self.state.model
+        ways = directions_of(model)
+        for action, box in enumerate(row.columns(len(model.actions), TIGHT)):
+            name = model.actions[action]
+            button(
+                ui, f"rover.act.{action}", box, name if len(name) < 9 else f"{name[:7]}…",
+                partial(self._act, action) if action in offered else None,
+                f"Take the action {name}.",
+                kind="primary", shortcut=KEYS.get(ways[action], "") if ways else "",
+            )  # fmt: skip
+
+    def _restart(self, start: int) -> None:
+        self._start, self._seed = start, self.session.next_seed()
+        self._actions: tuple[int, ...] = ()
+
+    def _taken(self) -> tuple[int, ...]:
+        return tuple(step.action for step in self.drive.steps if step.action != NO_ACTION)
+
+    def _act(self, action: int | str) -> None:
+        if (working := self.working) and self.hidden:
+            self.session.quiz.reveal(working)
+        elif isinstance(action, int):
+            self._actions = (*self._taken(), action)
+
+    def _back(self) -> None:
+        self._actions = self._taken()[:-1]
+
+    def _draw_loop(self, ui: Ui, box: Box, last: Step | None) -> None:
+        theme, model, number = ui.theme, self.state.model, self.session.number
+        agent, rest = box.centred(box.w, 64).cut_left(58, 4)
+        world, gap = rest.cut_right(96, 4)
+        for name, place in (("You", agent), ("Environment", world)):
+            ui.fill(place, theme.raised, 8)
+            ui.text(name, place.inset(3), STRONG, align="centre")
+        arrow(ui, Curve.bowed(gap.at(0, 0.25), gap.at(1, 0.25)), theme.accent)
+        arrow(ui, Curve.bowed(gap.at(1, 0.75), gap.at(0, 0.75)), theme.warning)
+        lines = [
+            (-4, theme.accent, f"action {model.actions[last.action] if last else 'a'}"),
+            (52, theme.warning, f"observation {model.states[last.next_state] if last else 'o'}"),
+            (68, theme.warning, f"reward {number(last.reward) if last else 'r'}"),
+        ]
+        for down, ink, text in lines:
+            ui.text(text, Box(gap.x, gap.y + down, gap.w, 16), SMALL, ink, "centre", elide=True)
+
+    def _sentence(self, drive: Drive, last: Step | None) -> str:
+        model = self.state.model
+        here = model.states[drive.here]
+        if last is None:
+            return f"You are in {here}. " + (
+                "It is terminal." if drive.is_over else "Choose an action."
+            )
+        result = f"stayed in {here}" if last.state == drive.here else f"reached {here}"
+        over = " The episode is over." if drive.is_over else ""
+        reward = self.session.number(last.reward)
+        return f"With {model.actions[last.action]} you were paid {reward} and {result}.{over}"
+
+
+@remembered
+def _driven(model: Model, start: int, actions: tuple[int, ...], longest: int, seed: int) -> Drive:
+    rng, here = np.random.default_rng(seed), start
+    steps: list[Step] = []
+    for action in (*actions, None):
+        if len(steps) == longest or (steps and steps[-1].ended):
+            break
+        if not model.terminal[here] and (action is None or model.choice(here, action) is None):
+            break
+        steps.append(take_step(model, here, action, rng))
+        here = steps[-1].next_state
+    is_over = len(steps) == longest or bool(steps and steps[-1].ended)
+    working = episode_return(model, steps) if steps else None
+    return Drive(steps, here, is_over, return_terms(model, steps), working)

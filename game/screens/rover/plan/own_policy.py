@@ -1,0 +1,141 @@
+"""The user's own policy, deterministic or stochastic, with its value beside the best."""
+
+from functools import partial
+
+from game.screens.rover.cards import MATRIX, Page, places_in
+from game.screens.rover.derived import Derived, remembered
+from game.screens.rover.plan.actions import draw_options, favourite
+from game.screens.rover.running import WorldView
+from game.screens.rover.solved import Solved
+from game.screens.rover.state import RoverState
+from game.screens.rover.table import TableRow, draw_table
+from game.screens.rover.world.drawing import draw_world
+from game.screens.rover.world.scene import Scene, short
+from game.screens.strip import draw_strip
+from game.ui.box import Box
+from game.ui.field import text_field
+from game.ui.interface import Ui
+from game.ui.panel import Panel
+from game.ui.slider import Span, slider
+from learning.markov.comparing import Comparison, compare_solutions
+from learning.markov.editing.policy import with_chance, with_next_action
+from learning.markov.policies import make_policy
+from learning.markov.worked_backups import Backup, worked_backup
+from learning.notation import Working
+
+MOST_SLIDERS = 4
+
+
+class OwnPolicy(WorldView):
+    tip = "Set a policy of your own, and see its value beside the best."
+    follows_policy = True
+
+    def __init__(self, state: RoverState) -> None:
+        super().__init__(state)
+        self._backup: Derived[Backup] = Derived(self.session.jobs)
+
+    @property
+    def backup(self) -> Backup | None:
+        solved, focus = self.state.solved, self.state.selection.state
+        if not (solved and (followed := solved.followed.solution)):
+            return None
+        work = partial(worked_backup, solved.model, followed.next_values, focus, solved.policy)
+        return self._backup.get(lambda _: work(), solved, focus, quick=True)
+
+    @property
+    def working(self) -> Working | None:
+        return backup.working if (backup := self.backup) else None
+
+    def draw(self, ui: Ui, subject: Box, strip: Box) -> None:
+        if (solved := self.state.solved) is None:
+            self.draw_without(ui, subject, strip)
+            return
+        model, focus, backup = solved.model, self.state.selection.state, self.backup
+        transitions = self.action_transitions(favourite(backup).action if backup else 0)
+        scene = Scene(
+            model, self.session.number, solved.followed.values, "V of your policy",
+            solved.best.values, f"Exact best V*, {solved.horizon_in_words}",
+            hidden=focus if self.hidden else -1, transitions=transitions,
+            policy=solved.policy.probability, lit=focus, walker=self.state.parked_rover,
+            click=partial(self._turn, solved), click_tip="Click to take the next action here.",
+        )  # fmt: skip
+        if backup is None:
+            draw_world(ui, subject, scene)
+            draw_strip(ui, self.session, strip, solved.followed.why_not)
+            return
+        places = places_in(subject)
+        draw_world(ui, places.world, scene)
+        options = Page(
+            "The value of taking each action once, and following your policy after that.",
+            lambda box: draw_options(ui, box, self.session, model, backup, self.hidden, ""),
+        )
+        self.cards.draw(ui, places.left, {f"Q in {model.states[focus]}": options})
+        pages = {
+            "Beside the best": Page(
+                "The states where your policy is worth less than the best one are marked.",
+                lambda box: self._draw_comparison(ui, box, solved, scene),
+            ),
+            MATRIX: self.matrix_page(ui, transitions, focus),
+        }
+        self.cards.draw(ui, places.right, pages)
+        draw_strip(ui, self.session, strip, _verdict(solved), self.working)
+
+    def draw_rows(self, ui: Ui, panel: Panel) -> None:
+        state, model, focus = self.state, self.state.model, self.state.selection.state
+
+        def enter(text: str) -> None:
+            if text.strip():
+                state.policy = make_policy(model, text)
+
+        tip = "An action for every state, one for each state in order, or s1=left, *=right."
+        text_field(ui, "rover.own", panel.row(), "", enter, tip, hint="Type a policy")
+        solved, choices = state.solved, model.choices_of(focus)
+        policy = solved.policy if solved else state.policy
+        if isinstance(policy, str) or not 1 < len(choices) <= MOST_SLIDERS:
+            return
+        panel.heading(f"Chances in {model.states[focus]}"[:30])
+        for choice in choices:
+            action, chance = int(model.dynamics.action[choice]), float(policy.probability[choice])
+
+            def drag(value: float, choice: int = choice) -> None:
+                state.policy = with_chance(model, policy, choice, value)
+
+            slider(
+                ui, f"rover.chance.{action}", panel.row(), model.actions[action][:11], chance,
+                Span(0, 1), drag, "π(a | s): how often this action is taken in this state.",
+                shown=self.session.number(chance),
+            )  # fmt: skip
+
+    def _turn(self, solved: Solved, state: int) -> None:
+        self.state.select(state)
+        self.state.policy = with_next_action(solved.model, solved.policy, state)
+
+    def _draw_comparison(self, ui: Ui, box: Box, solved: Solved, scene: Scene) -> None:
+        rows = [TableRow("yours", partial(scene.written, scene.values))]
+        if comparison := _comparison(solved):
+            yours, best, _, worse = comparison
+            near = range(max(0, scene.lit - 24), min(len(best), scene.lit + 24))
+
+            def loss(state: int) -> str:
+                lost = float(best[state] - yours[state]) if worse[state] else 0.0
+                return "?" if state == scene.hidden else short(scene.number, lost)
+
+            rows.append(TableRow("best", partial(scene.written, best), quiet=True))
+            rows.append(TableRow("loss", loss, [state for state in near if worse[state]]))
+        draw_table(ui, box, solved.model, scene.lit, rows)
+
+
+@remembered
+def _comparison(solved: Solved) -> Comparison | None:
+    yours, best = solved.followed.solution, solved.best.solution
+    return compare_solutions(yours, best) if yours and best else None
+
+
+@remembered
+def _verdict(solved: Solved) -> str:
+    if (comparison := _comparison(solved)) is None:
+        return "No policy is best at this γ without a horizon, but yours has values."
+    if comparison.at_least_as_good:
+        return "Your policy is as good as the best one in every state."
+    worse, size = int(comparison.worse.sum()), len(comparison.worse)
+    return f"Your policy falls short in {worse:,} of {size:,} states. Click one to change it."

@@ -1,0 +1,211 @@
+"""Policy iteration: evaluate the policy exactly, then improve it, until nothing changes."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from game.screens.rover.cards import MATRIX, Page, draw_note, places_in
+from game.screens.rover.derived import Derived, remembered
+from game.screens.rover.plan.actions import draw_options, favourite
+from game.screens.rover.running import RunningView, speeds
+from game.screens.rover.solved import Solved
+from game.screens.rover.state import RoverState
+from game.screens.rover.table import TableRow, draw_table, rows_that_fit
+from game.screens.rover.world.drawing import draw_world
+from game.screens.rover.world.marks import action_sign
+from game.screens.rover.world.scene import Scene, limits_of, short
+from game.screens.strip import draw_strip
+from game.ui.box import Box
+from game.ui.interface import Ui
+from game.ui.panel import Panel
+from learning.errors import InputError
+from learning.markov.model import Floats, Model
+from learning.markov.policies import deterministic_policy
+from learning.markov.policy_iteration import Round
+from learning.markov.solving import policy_iteration_rounds
+from learning.markov.stopping import Stop
+from learning.markov.worked_backups import Backup, worked_backup
+from learning.notation import Working, subscript
+
+MOST_STATES = 2000  # every round is kept, and there can be as many rounds as states
+
+
+@dataclass(frozen=True, eq=False)
+class Rounds:
+    model: Model
+    rounds: list[Round]
+
+
+class Stage(NamedTuple):
+    """Stage 0 is the first policy. Each round then has two: evaluating, and improving."""
+
+    number: int
+    policy: Floats
+    values: Floats | None
+    backup: Backup | None
+    switched: tuple[int, ...] = ()  # the states that the improvement gave another action
+
+    @property
+    def improves(self) -> bool:
+        return self.number > 0 and self.number % 2 == 0
+
+    @property
+    def round(self) -> int:
+        return max(0, self.number - 1) // 2
+
+
+class PolicyIteration(RunningView):
+    tip = "Evaluate a policy exactly, improve it, and repeat."
+    follows_policy = True
+
+    def __init__(self, state: RoverState) -> None:
+        super().__init__(state, speeds(1, 3, 10))
+        self._rounds: Derived[Rounds] = Derived(self.session.jobs)
+        self._stage = 0
+
+    @property
+    def rounds(self) -> Rounds | None:
+        if (solved := self.state.solved) is None:
+            return None
+        return self._rounds.get(partial(_rounds_of, solved), solved, quick=self.state.is_small)
+
+    @property
+    def stage(self) -> Stage | None:
+        if (found := self.rounds) is None:
+            return None
+        return _stage(found, min(self._stage, 2 * len(found.rounds)), self.state.selection.state)
+
+    @property
+    def working(self) -> Working | None:
+        if not ((stage := self.stage) and stage.backup):
+            return None
+        takes_max = stage.improves and not self.session.settings.predict
+        return stage.backup.working if takes_max else favourite(stage.backup).working
+
+    @property
+    def at_start(self) -> bool:
+        return self._stage == 0
+
+    @property
+    def at_end(self) -> bool:
+        found = self.rounds
+        return self._stage >= 2 * len(found.rounds) if found else bool(self._rounds.refusal)
+
+    def move(self, steps: int) -> None:
+        if stage := self.stage:
+            self._stage = max(0, stage.number + steps)
+        if (
+            (stage := self.stage)
+            and stage.switched
+            and self.state.selection.state not in stage.switched
+        ):
+            self.state.select(stage.switched[0])  # so that the arithmetic shows why
+
+    def rush(self) -> None:
+        self.move(2)
+
+    def reset(self) -> None:
+        self._stage = 0
+
+    def leave(self) -> None:
+        super().leave()
+        self._rounds.abandon()
+
+    def draw(self, ui: Ui, subject: Box, strip: Box) -> None:
+        if not ((found := self.rounds) and (stage := self.stage)):
+            self.draw_without(ui, subject, strip, self._rounds.refusal if self.state.solved else "")
+            return
+        places, model, backup = places_in(subject), found.model, stage.backup
+        focus, best = self.state.selection.state, found.rounds[-1].values
+        transitions = self.action_transitions(favourite(backup).action if backup else 0)
+        scene = Scene(
+            model, self.session.number, stage.values, f"V of policy π{subscript(stage.round)}",
+            best, "Exact best V*, infinite horizon", limits_of(found.rounds[0].values, best),
+            hidden=focus if self.hidden else -1, transitions=transitions, policy=stage.policy,
+            lit=focus, walker=self.state.parked_rover,
+            click=self.state.select, click_tip="Click for its arithmetic.",
+        )  # fmt: skip
+        draw_world(ui, places.world, scene)
+
+        def options(box: Box) -> None:
+            if backup:
+                mark = "the max" if stage.improves else "the policy"
+                draw_options(ui, box, self.session, model, backup, self.hidden, mark)
+            else:
+                draw_note(ui, box, "Each action's Q appears once the policy is evaluated.")
+
+        tip = "The value of taking each action once, and following the policy after that."
+        self.cards.draw(ui, places.left, {f"Q in {model.states[focus]}": Page(tip, options)})
+        pages = {
+            "Rounds": Page(
+                "Each policy and its values. The actions that changed are marked.",
+                lambda box: self._draw_rounds(ui, box, found, stage),
+            ),
+            MATRIX: self.matrix_page(ui, transitions, focus),
+        }
+        self.cards.draw(ui, places.right, pages)
+        draw_strip(ui, self.session, strip, _sentence(stage), self.working)
+
+    def draw_rows(self, ui: Ui, panel: Panel) -> None:
+        self.draw_transport(ui, panel)
+        if self.state.horizon:
+            panel.note("Policy iteration is for an infinite horizon, so it ignores H.")
+
+    def _draw_rounds(self, ui: Ui, box: Box, found: Rounds, stage: Stage) -> None:
+        model, focus, number = found.model, self.state.selection.state, self.session.number
+        hidden = focus if self.hidden else -1
+
+        def row(line: int) -> TableRow:
+            index = subscript(line // 2)
+            earlier = found.rounds[max(0, line - 1) // 2]
+            if line % 2:
+                V = earlier.values
+                return TableRow(f"V{index}", lambda s: "?" if s == hidden else short(number, V[s]))
+            choices = earlier.improved if line else earlier.choices
+            near = range(max(0, focus - 24), min(len(choices), focus + 24))
+            return TableRow(
+                f"π{index}",
+                lambda s: action_sign(model, int(model.dynamics.action[choices[s]])),
+                [s for s in near if choices[s] != earlier.choices[s]],
+            )
+
+        lines = range(stage.number + 1)[-rows_that_fit(box) :]
+        draw_table(ui, box, model, focus, [row(line) for line in lines])
+
+
+def _rounds_of(solved: Solved, stop: Stop) -> Rounds:
+    if len(solved.model.states) > MOST_STATES:
+        raise InputError(f"policy iteration can be watched on up to {MOST_STATES:,} states")
+    return Rounds(solved.model, policy_iteration_rounds(solved.model, solved.policy, stop))
+
+
+@remembered
+def _stage(found: Rounds, number: int, focus: int) -> Stage:
+    model, (choices, values, improved) = found.model, found.rounds[max(0, number - 1) // 2]
+    policy = deterministic_policy(model, choices)
+    if number == 0:
+        return Stage(0, policy.probability, None, None)
+    if number % 2:
+        return Stage(
+            number, policy.probability, values, worked_backup(model, values, focus, policy)
+        )
+    better, backup = deterministic_policy(model, improved), worked_backup(model, values, focus)
+    # This max picks an action. It is not yet a value of either policy.
+    backup = replace(backup, working=replace(backup.working, subject="Best Q"))
+    switched = tuple(np.flatnonzero(choices != improved).tolist())
+    return Stage(number, better.probability, values, backup, switched)
+
+
+def _sentence(stage: Stage) -> str:
+    if stage.number == 0:
+        return "This is the first policy, π₀. Step with → to evaluate it, and again to improve it."
+    if not stage.improves:
+        return (
+            f"Evaluate: these are the exact values of following π{subscript(stage.round)} for ever."
+        )
+    if not (count := len(stage.switched)):
+        return "Improve: no state has a better action, so this policy is the best."
+    states = "1 state switches" if count == 1 else f"{count:,} states switch"
+    return f"Improve: {states} to the action with the largest Q."

@@ -1,0 +1,93 @@
+"""Value iteration: sweeps in which the max picks an action."""
+
+from game.screens.rover.cards import MATRIX, Page, draw_note, places_in
+from game.screens.rover.derived import remembered
+from game.screens.rover.plan.actions import draw_options, draw_q_table, favourite
+from game.screens.rover.solved import Exact, Solved
+from game.screens.rover.state import RoverState
+from game.screens.rover.values.sweeping import SweepingView
+from game.screens.rover.values.sweeps import Moment, Sweeps
+from game.screens.rover.world.drawing import draw_world
+from game.screens.strip import draw_strip
+from game.ui.box import Box
+from game.ui.interface import Ui
+from learning.markov.backup import q_table
+from learning.markov.model import Floats, Model
+from learning.notation import Working
+
+
+class ValueIteration(SweepingView):
+    tip = "Back up each state with its best action, again and again."
+
+    def __init__(self, state: RoverState) -> None:
+        super().__init__(state)
+        self.unit = "sweep"
+
+    def problem(self, solved: Solved) -> tuple[Model, Exact]:
+        return solved.model, solved.best
+
+    @property
+    def working(self) -> Working | None:
+        """A max of numbers in plain sight is nothing to predict, so then it is the best Q."""
+        if not ((now := self.moment) and now.backup):
+            return None
+        return (
+            favourite(now.backup).working if self.session.settings.predict else now.backup.working
+        )
+
+    def draw_sweeps(self, ui: Ui, subject: Box, strip: Box, sweeps: Sweeps, now: Moment) -> None:
+        places, model, backup = places_in(subject), sweeps.model, now.backup
+        taken = favourite(backup) if backup else None
+        transitions = self.action_transitions(taken.action if taken else 0)
+        flowing = taken if taken and taken.action == transitions.action else None
+        scene = self.scene(sweeps, now, transitions, flowing, "Exact best V*")
+        draw_world(ui, places.world, scene)
+
+        def options(box: Box) -> None:
+            if backup:
+                draw_options(ui, box, self.session, model, backup, self.hidden, "the max")
+            else:
+                draw_note(
+                    ui,
+                    box,
+                    "An action's Q is its reward, plus γ × the mean value of where it leads.",
+                )
+
+        def table(box: Box) -> None:
+            Q = _q_so_far(sweeps, now.k, now.done)
+            draw_q_table(ui, box, model, Q, max(0, scene.lit), self.hidden, self.session.number)
+
+        title = f"Q in {model.states[backup.state]}" if backup else "Q"
+        self.cards.draw(
+            ui, places.left, {title: Page("The value of taking each action first.", options)}
+        )
+        pages = {
+            "Sweeps": self.table_page(ui, sweeps, now),
+            "All Q": Page("Q in this sweep for every state, with the max marked.", table),
+            "Error": self.error_page(ui, sweeps, now),
+            MATRIX: self.matrix_page(ui, transitions, scene.lit),
+        }
+        self.cards.draw(ui, places.right, pages)
+        sentence = self.remark(sweeps, now) or self._sentence(model, now)
+        draw_strip(ui, self.session, strip, sentence, self.working)
+
+    def _sentence(self, model: Model, now: Moment) -> str:
+        if now.backup is None:
+            return "Press Run, or step with →, and watch the arrows turn as far rewards arrive."
+        name, best = (
+            model.states[now.backup.state],
+            [o.action for o in now.backup.options if o.weight],
+        )
+        left = f"With {now.k} step{'s' * (now.k > 1)} left"
+        if model.terminal[now.backup.state]:
+            return f"{name} is terminal, so it is worth its reward and nothing more."
+        if len(best) > 1:
+            return f"{left}, these actions tie in {name}: {model.actions.listed(best, 4)}."
+        return f"{left}, the best action in {name} is {model.actions[best[0]]}."
+
+
+@remembered
+def _q_so_far(sweeps: Sweeps, k: int, done: int) -> Floats:
+    Q = q_table(sweeps.model, sweeps.iterates.values[max(0, k - 1)])
+    Q[done if k else 0 :] = float("nan")
+    return Q

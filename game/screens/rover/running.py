@@ -1,0 +1,153 @@
+"""What the views have in common: cards, a number to predict, and for most a transport."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import partial
+
+from game.screens.rover.cards import Cards, Page, footnoted
+from game.screens.rover.matrix import draw_matrix
+from game.screens.rover.state import RoverState
+from game.screens.rover.transitions import Transitions
+from game.screens.rover.view import View
+from game.screens.rover.world.drawing import draw_world
+from game.screens.rover.world.scene import Scene
+from game.screens.strip import draw_strip
+from game.ui.box import Box
+from game.ui.interface import Ui
+from game.ui.menu import menu
+from game.ui.panel import Panel
+from game.ui.transport import FLAT_OUT, Speed, Transport, transport_rows
+from game.ui.widgets import card, waiting
+from learning.markov.model import Model
+from learning.notation import Working
+
+LONGEST_MOVE = 0.9  # seconds
+TAKEN = -1  # in place of an action: whichever one is being taken
+MOST_LISTED_ACTIONS = 60
+
+
+class WorldView(View):
+    """The world, two cards under it, and one piece of arithmetic in the strip."""
+
+    def __init__(self, state: RoverState) -> None:
+        super().__init__(state)
+        self.cards = Cards()
+        self._arrows = TAKEN
+
+    @property
+    @abstractmethod
+    def working(self) -> Working | None: ...
+
+    @property
+    def hidden(self) -> bool:
+        return self.session.quiz.hides(self.working)
+
+    def transitions(self, model: Model, action: int = 0) -> Transitions:
+        """Those of `model`, which is the shared one or a policy's reward process of it."""
+        own = action if model is self.state.model else None
+        return Transitions(model, action, partial(self.state.select_transition, own))
+
+    def action_transitions(self, taken: int) -> Transitions:
+        """Those of the action that the user asked to see, or else of the one `taken`."""
+        model = self.state.model
+        asked = TAKEN < self._arrows < len(model.actions)
+        return self.transitions(model, self._arrows if asked else max(0, taken))
+
+    def draw_arrows_row(self, ui: Ui, panel: Panel) -> None:
+        actions = self.state.model.actions[:MOST_LISTED_ACTIONS]
+        options = {TAKEN: "The action taken", **dict(enumerate(actions))}
+        menu(
+            ui, "rover.arrows", panel.labelled("Arrows for"), options, self._arrows,
+            partial(setattr, self, "_arrows"), "Whose transitions the arrows and the matrix show.",
+        )  # fmt: skip
+
+    def matrix_page(self, ui: Ui, transitions: Transitions, lit_row: int) -> Page:
+        def draw(box: Box) -> None:
+            if transitions.model.has_actions:
+                box = footnoted(ui, box, f"For {transitions.model.actions[transitions.action]}")
+            draw_matrix(ui, "rover.matrix", box, transitions, self.session.number, lit_row=lit_row)
+
+        mixed = self.state.model.has_actions and not transitions.model.has_actions
+        whose = ", under the policy" if mixed else ""
+        return Page(f"P(s′ | s){whose}: from the row's state to the column's.", draw)
+
+    def draw_without(self, ui: Ui, subject: Box, strip: Box, refusal: str = "") -> None:
+        """In place of the view: the bare model and why that is all, or else that work goes on."""
+        model = self.state.model
+        if refusal:
+            transitions = self.transitions(model)
+            rover = self.state.parked_rover
+            scene = Scene(model, self.session.number, transitions=transitions, walker=rover)
+            draw_world(ui, subject, scene)
+        else:
+            waiting(ui, card(ui, subject), "Working it out", f"{len(model.states):,} states")
+        draw_strip(
+            ui, self.session, strip, refusal or "The numbers follow as soon as they are exact."
+        )
+
+
+def speeds(*rates: float) -> list[Speed]:
+    return [*(Speed(f"{rate:,g} a second", rate) for rate in rates), FLAT_OUT]
+
+
+class RunningView(WorldView):
+    unit = "step"
+
+    def __init__(self, state: RoverState, gears: Sequence[Speed]) -> None:
+        super().__init__(state)
+        self.transport = Transport(gears)
+
+    @abstractmethod
+    def move(self, steps: int) -> None:
+        """Forwards, or backwards if `steps` is negative, as far as the run goes."""
+
+    @abstractmethod
+    def rush(self) -> None:
+        """One frame's worth of running flat out."""
+
+    @abstractmethod
+    def reset(self) -> None: ...
+
+    @property
+    @abstractmethod
+    def at_start(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def at_end(self) -> bool: ...
+
+    @property
+    def moving(self) -> bool:
+        return self.transport.playing and not self.hidden
+
+    @property
+    def move_seconds(self) -> float:
+        """How long one step's animation may take."""
+        rate = self.transport.speed.steps_a_second if self.transport.playing else 1
+        return max(0.01, LONGEST_MOVE / rate)
+
+    def update(self, dt: float) -> None:
+        if not self.moving:
+            return
+        if self.transport.speed is FLAT_OUT:
+            self.rush()
+        elif due := self.transport.steps_due(dt):
+            self.move(due)
+        self.transport.playing = not self.at_end
+
+    def leave(self) -> None:
+        self.transport.playing = False
+
+    def draw_transport(self, ui: Ui, panel: Panel) -> None:
+        transport_rows(
+            ui, panel, self.transport, self.unit,
+            step=None if self.at_end and not self.hidden else self._step,
+            back=None if self.at_start else partial(self.move, -1),
+            reset=self.reset, can_play=not self.at_end,
+        )  # fmt: skip
+
+    def _step(self) -> None:
+        if (working := self.working) and self.hidden:
+            self.session.quiz.reveal(working)
+        else:
+            self.move(1)

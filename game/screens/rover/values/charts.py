@@ -1,0 +1,100 @@
+"""The cards about sweeps: their table, their error and their cost."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from game.screens.rover.cards import draw_note, footnoted
+from game.screens.rover.table import TableRow, draw_table, rows_that_fit
+from game.screens.rover.values.sweeps import Moment, Sweeps
+from game.screens.rover.world.scene import short
+from game.ui.axes import Axis
+from game.ui.box import Box
+from game.ui.chart import Series, line_chart
+from game.ui.interface import Ui
+from game.ui.theme import NUMBER, SMALL
+from learning.markov.model import Floats
+from learning.notation import subscript, write_number
+
+
+def draw_sweep_table(
+    ui: Ui, box: Box, sweeps: Sweeps, now: Moment, hidden: bool, number: Callable[..., str]
+) -> None:
+    """The latest sweeps, with the backup on show and the values that it read marked."""
+    V, exact, backup = sweeps.iterates.values, sweeps.exact.values, now.backup
+    focus = backup.state if backup else 0
+    read = {t.next_state for o in backup.options for t in o.terms if not t.ends} if backup else ()
+
+    def cells(values: Floats, known: int, secret: bool) -> Callable[[int], str]:
+        def cell(state: int) -> str:
+            if secret and state == focus:
+                return "?"
+            return short(number, float(values[state])) if state < known else ""
+
+        return cell
+
+    room, size = rows_that_fit(box) - (exact is not None), V.shape[1]
+    first = max(0, now.k + 1 - room)
+    rows = [
+        TableRow(
+            f"V{subscript(k)}",
+            cells(
+                V[min(k, now.k)],
+                0 if k > now.k else now.done if k == now.k else size,
+                hidden and k == now.k,
+            ),
+            [focus] if backup and k == now.k else read if k == now.k - 1 else (),
+        )
+        for k in range(first, min(sweeps.last + 1, first + room))
+    ]
+    if exact is not None:
+        rows.append(TableRow("exact", cells(exact, size, hidden), quiet=True))
+    draw_table(ui, box, sweeps.model, focus, rows)
+
+
+def draw_errors(ui: Ui, box: Box, sweeps: Sweeps, whole_sweeps: int) -> None:
+    errors, theme = sweeps.errors, ui.theme
+    if errors is None:
+        draw_note(ui, box, sweeps.exact.why_not)
+        return
+    if not errors.any():
+        draw_note(ui, box, "Every value is 0, so V₀ is exact already.")
+        return
+    last = min(sweeps.last, 10 * 2 ** math.ceil(math.log2(max(1, whole_sweeps / 10))))
+    shown = errors[: last + 1]
+    floor = max(shown[shown > 0].min(), shown.max() * 1e-12) / 3
+    k, error = np.arange(last + 1), write_number(errors[whole_sweeps], figures=3)
+    series = [
+        Series(
+            f"Largest error {error}",
+            k[: whole_sweeps + 1],
+            shown[: whole_sweeps + 1].clip(floor),
+            theme.accent,
+        )
+    ]
+    if sweeps.bounds is not None:
+        bounds = sweeps.bounds[: last + 1]
+        label = f"γᵏ bound {write_number(bounds[whole_sweeps], figures=3)}"
+        series.insert(0, Series(label, k, bounds.clip(floor), theme.warning, width=1))
+    up = Axis(min(floor, shown.max() / 20), 2 * shown.max(), log=True)
+    line_chart(ui, "rover.errors", box, Axis(0, last, "sweep k", whole=True), up, series)
+
+
+def draw_cost(ui: Ui, box: Box, sweeps: Sweeps, now: Moment) -> None:
+    """As the lecture counts it, for a full matrix."""
+    theme, size = ui.theme, len(sweeps.model.states)
+    spent = ((now.k - 1) * size + now.done) * size if now.k else 0
+    costs = {
+        f"Sweeps so far, at N² = {size**2:,} each": (spent, theme.accent),
+        "The direct solve (I − γP)⁻¹R, at N³": (size**3, theme.warning),
+    }
+    box = footnoted(ui, box, f"Multiplications, for N = {size:,}. They break even at sweep N.")
+    for (label, (cost, colour)), row in zip(costs.items(), box.rows(2), strict=True):
+        words, bar = row.centred(row.w, 42).cut_top(20)
+        figure, bar = bar.cut_right(max(60, ui.text_width(f"{size**3:,}0", NUMBER)), 6)
+        share = ui.motion.ease(("cost", colour), cost / max(spent, size**3))
+        ui.text(label, words, SMALL)
+        ui.fill(bar.inset(0, 5), theme.raised, 4)
+        ui.fill(bar.inset(0, 5).cut_left(bar.w * share)[0], colour, 4)
+        ui.text(f"{cost:,}", figure, NUMBER, align="right")

@@ -1,0 +1,170 @@
+"""A view that sweeps from V₀ = 0, a backup or a sweep at a time, forwards and back."""
+
+from abc import abstractmethod
+from functools import partial
+
+from game.screens.rover.cards import Page
+from game.screens.rover.derived import Derived
+from game.screens.rover.running import RunningView, speeds
+from game.screens.rover.solved import Exact, Solved
+from game.screens.rover.state import RoverState
+from game.screens.rover.transitions import Transitions
+from game.screens.rover.values.charts import draw_errors, draw_sweep_table
+from game.screens.rover.values.sweeps import Moment, Sweeps, moment_of, swept
+from game.screens.rover.world.scene import Flow, Scene
+from game.ui.box import Box
+from game.ui.interface import Ui
+from game.ui.panel import Panel
+from game.ui.slider import Span, slider
+from game.ui.widgets import segmented
+from learning.markov.model import Model
+from learning.markov.worked_backups import ActionValue
+from learning.notation import subscript
+
+MOST_STATES_BY_BACKUP = 30
+SWEEPS_A_FRAME = 8
+UNITS = {"backup": "One state's new value at a time.", "sweep": "Every state's new value at once."}
+
+
+class SweepingView(RunningView):
+    def __init__(self, state: RoverState) -> None:
+        super().__init__(state, speeds(1, 3, 10, 30))
+        self.unit = "backup" if len(state.model.states) <= MOST_STATES_BY_BACKUP else "sweep"
+        self._sweeps: Derived[Sweeps] = Derived(self.session.jobs)
+        self._k, self._to_do = 0, 0  # the sweep, and how many of its backups are still to come
+
+    @abstractmethod
+    def problem(self, solved: Solved) -> tuple[Model, Exact]:
+        """What to sweep, and where the sweeps should arrive."""
+
+    @abstractmethod
+    def draw_sweeps(
+        self, ui: Ui, subject: Box, strip: Box, sweeps: Sweeps, now: Moment
+    ) -> None: ...
+
+    @property
+    def sweeps(self) -> Sweeps | None:
+        if (solved := self.state.solved) is None:
+            return None
+        work = partial(swept, *self.problem(solved), solved.horizon)
+        return self._sweeps.get(work, solved, quick=self.state.is_small)
+
+    @property
+    def moment(self) -> Moment | None:
+        if (sweeps := self.sweeps) is None:
+            return None
+        size = len(sweeps.model.states)
+        done = max(1, size - self._to_do) if self._k <= sweeps.last else size
+        focus = done - 1 if self.unit == "backup" else self.state.selection.state
+        return moment_of(sweeps, min(self._k, sweeps.last), done, focus)
+
+    @property
+    def at_start(self) -> bool:
+        return self._k == 0
+
+    @property
+    def at_end(self) -> bool:
+        sweeps, now = self.sweeps, self.moment
+        return bool(sweeps and now and (now.k, now.done) == (sweeps.last, len(now.values)))
+
+    def move(self, steps: int) -> None:
+        if not ((sweeps := self.sweeps) and (now := self.moment)):
+            return
+        size = len(now.values)
+        backups = (now.k - 1) * size + now.done + steps * (size if self.unit == "sweep" else 1)
+        backups = min(sweeps.last * size, max(0, backups))
+        self._k, self._to_do = -(-backups // size), -backups % size
+
+    def rush(self) -> None:
+        if now := self.moment:
+            self.go_to(now.k + 1 + min(SWEEPS_A_FRAME, now.k // 10))
+
+    def reset(self) -> None:
+        self.go_to(0)
+
+    def leave(self) -> None:
+        super().leave()
+        self._sweeps.abandon()
+
+    def go_to(self, sweep: float) -> None:
+        self._k, self._to_do = int(sweep), 0
+
+    def draw(self, ui: Ui, subject: Box, strip: Box) -> None:
+        if (sweeps := self.sweeps) and (now := self.moment):
+            self.draw_sweeps(ui, subject, strip, sweeps, now)
+        else:
+            self.draw_without(ui, subject, strip)
+
+    def draw_rows(self, ui: Ui, panel: Panel) -> None:
+        self.draw_transport(ui, panel)
+        labels = {unit: unit.title() for unit in UNITS}
+        segmented(
+            ui, "rover.unit", panel.labelled("Step by"), labels, self.unit, self._step_by, UNITS
+        )
+        last = sweeps.last if (sweeps := self.sweeps) else max(1, self._k)
+        slider(
+            ui, "rover.sweep", panel.row(), "Sweep k", min(self._k, last), Span(0, last, 1),
+            self.go_to, "Go to any sweep. Vₖ is also the value with k steps left.",
+        )  # fmt: skip
+
+    def scene(
+        self,
+        sweeps: Sweeps,
+        now: Moment,
+        transitions: Transitions,
+        taken: ActionValue | None,
+        exact: str,
+    ) -> Scene:
+        """`taken` is the action along whose arrows the values flow."""
+        focus = now.backup.state if now.backup else -1
+        flow = None
+        if taken and self.move_seconds > 0.2:
+            values = {term.next_state: term.value for term in taken.terms if not term.ends}
+            flow = Flow(focus, values, (now.k, focus), self.move_seconds)
+        caption = f"V{subscript(now.k)}"
+        if now.done < len(now.values):
+            caption += f" up to {sweeps.model.states[focus]}, then V{subscript(now.k - 1)}"
+        horizon = f"horizon {sweeps.horizon}" if sweeps.horizon else "infinite horizon"
+        return Scene(
+            self.state.model, self.session.number, now.values, caption,
+            sweeps.exact.values, f"{exact}, {horizon}", now.limits,
+            hidden=focus if self.hidden else -1, transitions=transitions, policy=now.best,
+            lit=focus, flow=flow, walker=self.state.parked_rover,
+            click=self._inspect, click_tip="Click for its backup.",
+        )  # fmt: skip
+
+    def table_page(self, ui: Ui, sweeps: Sweeps, now: Moment) -> Page:
+        return Page(
+            "Each row is worked out from the one above it.",
+            lambda box: draw_sweep_table(ui, box, sweeps, now, self.hidden, self.session.number),
+        )
+
+    def error_page(self, ui: Ui, sweeps: Sweeps, now: Moment) -> Page:
+        whole = now.k - (now.done < len(now.values) or self.hidden)
+        return Page(
+            "The largest distance from the exact values. Each sweep shrinks it by γ at least.",
+            lambda box: draw_errors(ui, box, sweeps, whole),
+        )
+
+    def remark(self, sweeps: Sweeps, now: Moment) -> str:
+        """What matters more than the backup on show, if anything does."""
+        if sweeps.exact.why_not and now.k == 0:
+            return f"{sweeps.exact.why_not} The sweeps can still be watched."
+        if not self.at_end or self.hidden:
+            return ""
+        if sweeps.arrives and sweeps.horizon:
+            return f"With horizon {now.k}, V{subscript(now.k)} is the exact answer."
+        if sweeps.arrives:
+            return f"After {now.k} sweeps the values have settled on the exact ones."
+        if sweeps.exact.why_not:
+            return f"After {now.k} sweeps the values have not settled, and they never will."
+        return f"The window keeps {now.k:,} sweeps of this model, and the values are still moving."
+
+    def _step_by(self, unit: str) -> None:
+        self.unit, self._to_do = unit, 0
+
+    def _inspect(self, state: int) -> None:
+        self.state.select(state)
+        self.transport.playing, self._k = False, max(1, self.moment.k if self.moment else 1)
+        if self.unit == "backup":
+            self._to_do = len(self.state.model.states) - 1 - state
