@@ -71,7 +71,7 @@ def _score(point: Point, seat: str) -> float:
 
 
 def _draw_chart(ui: Ui, comparison: Comparison, seat: str, box: Box, zoomed: bool) -> None:
-    heading, box = box.cut_top(STRONG.line_height, 4)
+    heading, box = box.cut_top(STRONG.line_height, 10)
     sign, heading = heading.cut_left(heading.h, 2)
     draw_mark(ui, sign, seat)
     ui.text(f"Expected score as {seat} against {comparison.opponent}", heading, STRONG, elide=True)
@@ -83,6 +83,9 @@ def _draw_chart(ui: Ui, comparison: Comparison, seat: str, box: Box, zoomed: boo
         ui, f"compare.chart.{seat}", box, games, _score_axis(ui, comparison, seat, zoomed), series,
         levels=levels, show_legend=False,
     )  # fmt: skip
+    for name, words, shift in ((PLANNER, "best possible", -16), (MINIMAX, "minimax", 1)):
+        x, y = plot.point(1, latest[name])
+        ui.text(words, Box(x + 4, y + shift, 90, 15), SMALL, _colour(ui, name))
     # Its dashes fall between those of the others, with which it often all but coincides.
     x, y = plot.point(1, latest[MISLED_PLANNER])
     if y <= plot.box.bottom:

@@ -1,5 +1,6 @@
 """Boards, large and small, with their marks and the values of their free cells."""
 
+import math
 from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -108,11 +109,14 @@ def _mark(mark: str, colour: Colour, bold: bool, drawn: float = 1) -> str:
     reach, paint = 24 if bold else 20, stroke_of(colour, 12 if bold else 7.5)
     if mark == "O":
         radius = reach + 2
-        dash = f'stroke-dasharray="{6.3 * radius * drawn + 0.1:.1f} 999"' if drawn < 1 else ""
-        return f'<circle r="{radius}" transform="rotate(-90)" {paint} {dash}/>'
+        if drawn > 0.98:
+            return f'<circle r="{radius}" {paint}/>'
+        x, y = radius * math.sin(math.tau * drawn), -radius * math.cos(math.tau * drawn)
+        arc = f"M0 {-radius}A{radius} {radius} 0 {int(drawn > 0.5)} 1 {x:.2f} {y:.2f}"
+        return f'<path d="{arc}" {paint}/>'
     first, second = (2 * reach * min(1, max(0, 2 * drawn - stroke)) for stroke in (0, 1))
     path = f"M{-reach} {-reach}l{first:.1f} {first:.1f}"
-    path += f"M{reach} {-reach}l{-second:.1f} {second:.1f}" if second else ""
+    path += f"M{reach} {-reach}l{-second:.1f} {second:.1f}" if second > 2 else ""
     return f'<path d="{path}" {paint}/>'
 
 

@@ -17,7 +17,7 @@ _NOTICEABLE = 5e-5  # half the last digit of a score on the screen
 
 def sentence(state: TrainState) -> str:
     if state.is_waiting:
-        return "The window stays usable meanwhile: choose another board to change your mind."
+        return "This goes on in the background. You can change the settings, or the tab, meanwhile."
     if state.viewer:
         return _about_the_move(state, state.viewer)
     curves = state.curves

@@ -13,7 +13,7 @@ from game.screens.train.table import draw_table
 from game.screens.train.trainer import Trainer
 from game.ui.interface import Ui
 from game.ui.theme import GAP
-from game.ui.widgets import card, waiting
+from game.ui.widgets import button, card, waiting
 from learning.tictactoe.settings import Settings
 
 
@@ -38,7 +38,7 @@ class TrainScreen(Screen):
 
     @property
     def moving(self) -> bool:
-        return self.state.pace.transport.playing and not self.state.awaits_guess
+        return self.state.is_moving
 
     def draw(self, ui: Ui, areas: Areas) -> None:
         state, subject = self.state, areas.subject
@@ -46,6 +46,11 @@ class TrainScreen(Screen):
         if state.is_waiting:
             detail = "A large board has millions of positions, and the table has a place for each."
             waiting(ui, card(ui, subject), f"{state.task}…", detail)
+            place, tip = (
+                subject.centred(96, 30).moved(0, 84),
+                "Go back to the run that was on show.",
+            )
+            button(ui, "train.cancel", place, "Cancel", state.end_task, tip)
         else:
             stage, rest = subject.cut_top(max(186, 0.37 * subject.h), GAP)
             curves, table = rest.columns(2, GAP)

@@ -77,6 +77,11 @@ class TrainState:
         return backup is not None and self.session.quiz.hides(working_of(backup))
 
     @property
+    def is_moving(self) -> bool:
+        is_slowing_down = self.pace.by_moves and not self.viewer
+        return is_slowing_down or (self.pace.transport.playing and not self.awaits_guess)
+
+    @property
     def is_waiting(self) -> bool:
         return bool(self.task) and self._waited > PATIENCE
 
@@ -130,7 +135,7 @@ class TrainState:
         if not viewer.is_at_start:
             viewer.move(-1)
         if viewer.is_at_start and self.games > self.trainer.origin.games:
-            self._prepare("Replaying the run up to the game before", self._rewinding())
+            self._prepare("Replaying the run up to the game before", self.trainer.going_back())
 
     def _hurry(self, dt: float) -> None:
         self.keeper.finish()
@@ -171,10 +176,6 @@ class TrainState:
         self.keeper.finish()
         self.viewer = self.viewer or Viewer(self.trainer, moment=-1)
         return self.viewer
-
-    def _rewinding(self) -> Iterator[Trainer | None]:
-        yield from self.trainer.going_back()
-        yield self.trainer
 
     # Changing the run
 
@@ -247,9 +248,7 @@ class TrainState:
 
     def _prepare(self, task: str, slices: Iterator[Trainer | None]) -> None:
         """The last slice gives the trainer to show. If it fails, the present one stays."""
-        earlier = [job for job in self._preparing if job.running]
-        for job in earlier:
-            job.cancel()
+        earlier = self._abandon_preparations()
 
         def in_turn() -> Iterator[Trainer | None]:
             while any(job.running for job in earlier):  # two large boards could fill the memory
@@ -262,12 +261,21 @@ class TrainState:
                 self.trainer.examiner.cancel()
                 self._adopt(trainer)
 
-        def ended() -> None:
-            self.task, self._preparing, self.recipe = "", [], self.trainer.recipe
-            self.refresh()
-
         self.task, self._waited = task, 0.0
-        self._preparing = [*earlier, self.session.jobs.start(in_turn(), advanced, ended)]
+        self._preparing = [*earlier, self.session.jobs.start(in_turn(), advanced, self.end_task)]
+
+    def end_task(self) -> None:
+        """Whether or not it has succeeded, the controls go back to the run on show."""
+        self._preparing = self._abandon_preparations()
+        self.task, self.recipe = "", self.trainer.recipe
+        self.refresh()
+
+    def _abandon_preparations(self) -> list[Job[Trainer | None]]:
+        """Gives those that have yet to finish their slice."""
+        unfinished = [job for job in self._preparing if job.running]
+        for job in unfinished:
+            job.cancel()
+        return unfinished
 
     def refresh(self) -> None:
         self.agent_names = self.keeper.list.names(self.board)

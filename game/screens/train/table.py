@@ -14,8 +14,8 @@ from game.ui.widgets import progress_bar, scale_legend
 
 def draw_table(ui: Ui, state: TrainState, box: Box) -> None:
     board, still = state.board, state.still
-    side = max(29, min(0.33 * box.h / board.rows, 0.36 * box.w / board.columns))
-    top, rest = box.cut_top(max(98, side * board.rows), TIGHT + 2)
+    side = max(29, 102 / board.rows, min(0.33 * box.h / board.rows, 0.36 * box.w / board.columns))
+    top, rest = box.cut_top(side * board.rows, TIGHT + 2)
     place, words = top.cut_left(side * board.columns, GAP)
     draw_board(ui, "openings", place, board, board.empty, learned_values(still.openings))
     ui.explain("train.openings", place, "The value of each first move. Dashed: never tried.")
@@ -37,13 +37,13 @@ def draw_table(ui: Ui, state: TrainState, box: Box) -> None:
 
 def _draw_caption(ui: Ui, state: TrainState, box: Box) -> None:
     recipe = state.trainer.recipe
-    column = Column(box.x, box.y, box.w)
-    ui.text("Opening values", column.row(STRONG.line_height, 2), STRONG)
     against = opponent_in_words(recipe.opponent[-30:])
     caption = f"X's {recipe.settings.value_meaning} against {against}."
     if recipe.seat == "O":
         caption = "It trains only as O, so it never opens."
-    height = min(ui.paragraph_height(caption, box.w, SMALL), box.bottom - column.y - 22)
+    height = min(ui.paragraph_height(caption, box.w, SMALL), box.h - 43)
+    column = Column(box.x, box.centre[1] - (height + 43) / 2, box.w)
+    ui.text("Opening values", column.row(STRONG.line_height, 2), STRONG)
     ui.paragraph(caption, column.row(height, 4), SMALL, ui.theme.muted)
     scale_legend(ui, column.row(18), "0 loss", "1 win")
 

@@ -1,5 +1,6 @@
 """One run of training. While a job iterates one of its generators, that job owns the agent."""
 
+import copy
 from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
@@ -57,16 +58,18 @@ class Trainer:
             if stop == end:
                 return
 
-    def going_back(self) -> Iterator[None]:
-        """Replay the run up to the game before the last. Dropped early, it changes nothing."""
+    def going_back(self) -> "Iterator[Trainer | None]":
+        """Replays the run in slices, the last of which is this trainer as it was a game ago."""
         wanted = self.agent.games - 1
         bookmark = self._bookmark if self._bookmark.games < wanted else self.origin
         agent = bookmark.copy()
         if (far := wanted - _GAMES_BEHIND - agent.games) > 0:
             yield from (None for _ in agent.training(far))
             bookmark = agent.copy()
-        sample = self._sample_of(agent, agent.train_and_watch(wanted - agent.games))
-        self.agent, self._bookmark, self.sample = agent, bookmark, sample
+        earlier = copy.copy(self)
+        earlier.agent, earlier._bookmark = agent, bookmark
+        earlier.sample = self._sample_of(agent, agent.train_and_watch(wanted - agent.games))
+        yield earlier
 
     @staticmethod
     def _sample_of(agent: Agent, game: Game) -> Sample:

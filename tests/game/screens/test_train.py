@@ -303,6 +303,18 @@ def test_a_larger_board_shows_a_sample_and_how_little_is_visited(user):
     assert is_like_headless(agent, board="3x4")
 
 
+def test_slow_opening_says_so_and_can_be_cancelled(user):
+    run_to(user, 100)
+    user.choose("train.start", "Master")
+    user.wait(0.3)
+    assert "Opening Master" in user.text()
+    assert user.flaws() == []
+    user.click("train.cancel")
+    user.finish_jobs()
+    assert agent_of(user).games == 100
+    assert "A blank table" in user.text()
+
+
 def test_an_idle_screen_draws_nothing(user):
     run_to(user, 100)
     user.wait(1)
