@@ -1,6 +1,7 @@
 """A long computation as a film: a frame for each checkpoint, worked out when it is first wanted."""
 
 from collections.abc import Iterator
+from itertools import count, takewhile
 from typing import Generic, TypeVar
 
 from game.ui.jobs import Job, Jobs
@@ -11,8 +12,9 @@ Frame = TypeVar("Frame", Comparison, Findings)
 
 
 class Reel(Generic[Frame]):
-    def __init__(self, jobs: Jobs, snapshots: Iterator[Frame]) -> None:
-        self._jobs = jobs
+    def __init__(self, jobs: Jobs, snapshots: Iterator[Frame], per_slice: int = 1) -> None:
+        """`per_slice` is how many snapshots make about 20 ms of work."""
+        self._jobs, self._per_slice = jobs, per_slice
         self._snapshots: Iterator[Frame] = snapshots
         self._frames: list[Frame] = []
         self._wanted = 0
@@ -64,7 +66,7 @@ class Reel(Generic[Frame]):
         return wants_more and not self._complete
 
     def _developing(self) -> Iterator[None]:
-        while self._is_behind:
+        for taken in takewhile(lambda _: self._is_behind, count(1)):
             try:
                 frame = next(self._snapshots)
             except StopIteration:
@@ -74,4 +76,5 @@ class Reel(Generic[Frame]):
                 self._frames[-1] = frame
             else:
                 self._frames.append(frame)
-            yield
+            if taken % self._per_slice == 0:
+                yield

@@ -133,7 +133,7 @@ class CompareState:
         snapshots = comparing(
             contest.opponent, contest.games, contest.seed, mistaken_for=contest.mistaken_for
         )
-        return Reel(self.session.jobs, snapshots)
+        return Reel(self.session.jobs, snapshots, per_slice=12)  # most are one generation
 
     def _run(self) -> None:
         self.transport.playing = not self.reel.is_at_end

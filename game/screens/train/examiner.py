@@ -19,7 +19,7 @@ class Examiner:
         self._regular: deque[Candidate] = deque()
         self._occasional: deque[Candidate] = deque(maxlen=1)  # of a pause: only the newest matters
         self._points: dict[int, Checkpoint] = {}
-        self._occasional_point: dict[int, Checkpoint] = {}
+        self._occasional_point: Checkpoint | None = None
         self._last_submitted = -1
         self._job: Job[None] | None = None
 
@@ -41,9 +41,11 @@ class Examiner:
 
     def curves(self, games: int) -> Curves | None:
         """Those measured up to `games`. None until there is a point."""
-        points = self._points | self._occasional_point
-        known = tuple(points[mark] for mark in sorted(points) if mark <= games)
-        return replace(self._blank, checkpoints=known) if self._blank and known else None
+        points, pause = self._points, self._occasional_point
+        known = [points[mark] for mark in sorted(points) if mark <= games]
+        if known and pause and known[-1].games < pause.games <= games:
+            known.append(pause)
+        return replace(self._blank, checkpoints=tuple(known)) if self._blank and known else None
 
     def _measuring(self) -> Iterator[None]:
         self._blank = self._blank or blank_curves(self._board, self._yardstick)
@@ -52,5 +54,5 @@ class Examiner:
             if waiting is self._regular:
                 self._points = self._points | {point.games: point}
             else:
-                self._occasional_point = {point.games: point}
+                self._occasional_point = point
             yield

@@ -5,10 +5,15 @@ import numpy as np
 import pytest
 
 from game.screens.screen import Request
+from game.screens.train import examiner
 from game.screens.train.pace import SPEEDS
+from game.screens.train.recipe import Recipe
+from game.screens.train.trainer import Trainer
+from game.ui.jobs import Jobs
 from learning import Agent
 from learning.tictactoe.agent_list import AgentList
 from learning.tictactoe.board import Board
+from learning.tictactoe.settings import Settings
 from learning.tictactoe.td import Schedule
 
 GEARS = {speed.label: gear for gear, speed in enumerate(SPEEDS)}
@@ -301,6 +306,17 @@ def test_a_larger_board_shows_a_sample_and_how_little_is_visited(user):
     assert f"Visited {share:.1%} of 28,274 positions" in user.text()
     assert "A sample of the table" in user.text()
     assert is_like_headless(agent, board="3x4")
+
+
+def test_training_does_not_wait_for_measuring_nor_pile_up_copies_for_it(monkeypatch):
+    monkeypatch.setattr(examiner, "_MOST_WAITING_VALUES", 3 * 765)
+    trainer, jobs = Trainer(Recipe(Settings(), seed=1)), Jobs(threaded=False)
+    list(trainer.playing(10_000))
+    assert (trainer.agent.games, trainer.examiner.curves(10_000)) == (10_000, None)
+    trainer.examiner.update(jobs)
+    while jobs.busy:
+        jobs.update()
+    assert [point.games for point in trainer.examiner.curves(10_000).checkpoints] == [0, 10, 12, 15]
 
 
 def test_slow_opening_says_so_and_can_be_cancelled(user):
