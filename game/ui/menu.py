@@ -39,8 +39,16 @@ def menu(
         close()
         choose(option)
 
+    def take_keyboard(name: str) -> None:
+        controls = ui.controls
+        controls.by_keyboard = True
+        if current := controls.all.get(controls.focused):
+            controls.focus(controls.neighbour(current, name) or current.key)
+
     def draw_list() -> None:
         ui.take_over(close)
+        for name in () if ui.controls.by_keyboard else ("up", "down"):  # opened by the mouse
+            ui.shortcut(name, "", partial(take_keyboard, name))
         widest = max(ui.text_width(label) for label in options.values()) + 52
         room = ui.bounds.inset(8)
         height = min(len(options) * CONTROL_HEIGHT + 2 * TIGHT, room.h * 0.8)
