@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import count, pairwise, takewhile
+from typing import NamedTuple
 
 from learning.errors import checked_count
 from learning.tictactoe.agent import MAX_GAMES, SELF, Agent, PlayerLike, as_player
@@ -54,6 +55,25 @@ class Curves:
         return sum(a.unbeatable and not b.unbeatable for a, b in pairwise(self.checkpoints))
 
 
+class Candidate(NamedTuple):
+    """All that a checkpoint needs of an agent, so that it can be measured as the agent trains."""
+
+    board: Board
+    games: int
+    player: Player
+    seats: tuple[int, ...]
+    visited_share: float
+
+    @staticmethod
+    def of(agent: Agent) -> "Candidate":
+        return Candidate(agent.board, agent.games, agent.player(), agent.seats, agent.visited_share)
+
+    def measured(self, yardstick: Player) -> Checkpoint:
+        x, o = (chances(self.board, self.player, yardstick, seat) for seat in (0, 1))
+        unbeatable = all(matches_perfect_play(self.board, self.player, s) for s in self.seats)
+        return Checkpoint(self.games, x, o, unbeatable, self.visited_share)
+
+
 @dataclass(frozen=True, eq=False)
 class Progress:
     """A snapshot, which shares nothing with the agent."""
@@ -77,11 +97,8 @@ class Run:
 
     def __init__(self, agent: Agent, yardstick: "PlayerLike | None" = None) -> None:
         self.agent = agent
-        self._yardstick = as_player(yardstick or agent.training_opponent() or "random")
-        best = (best_possible(agent.board, self._yardstick, seat) for seat in (0, 1))
-        is_drawn = perfect_result(agent.board, 0) == 0
-        goal = "unbeatable" if is_drawn else "as good as perfect play"
-        self.curves = Curves(self._yardstick.name, next(best), next(best), goal)
+        self._yardstick = as_player(yardstick) if yardstick else yardstick_of(agent)
+        self.curves = blank_curves(agent.board, self._yardstick)
         self._due = agent.games
 
     def slices(self, games: int | None = None) -> Iterator[Progress]:
@@ -104,15 +121,9 @@ class Run:
         agent, points = self.agent, self.curves.checkpoints
         if points and points[-1].games == agent.games:
             return
-        board, player, odds = agent.board, agent.player(), []
-        for seat in (0, 1):
-            odds.append(chances(board, player, self._yardstick, seat))
-            if board.cells > 12:  # there one pass is a slice's worth of work
-                yield self.snapshot()
-        unbeatable = all(matches_perfect_play(board, player, seat) for seat in agent.seats)
-        point = Checkpoint(agent.games, odds[0], odds[1], unbeatable, agent.visited_share)
+        point = Candidate.of(agent).measured(self._yardstick)
         self.curves = replace(self.curves, checkpoints=(*points, point))
-        self._due = next_checkpoint(board, agent.games)
+        self._due = next_checkpoint(agent.board, agent.games)
         yield self.snapshot()
 
     def snapshot(self, game: Game | None = None) -> Progress:
@@ -139,6 +150,16 @@ class Run:
                 f" Self-play learns to beat itself, not {curves.opponent}, so it falls short."
             )
         return caption
+
+
+def yardstick_of(agent: Agent) -> Player:
+    return as_player(agent.training_opponent() or "random")
+
+
+def blank_curves(board: Board, yardstick: Player) -> Curves:
+    x, o = (best_possible(board, yardstick, seat) for seat in (0, 1))
+    goal = "unbeatable" if perfect_result(board, 0) == 0 else "as good as perfect play"
+    return Curves(yardstick.name, x, o, goal)
 
 
 def best_possible(board: Board, opponent: Player, seat: int) -> Best:

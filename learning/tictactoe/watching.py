@@ -3,15 +3,9 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
-from learning.tictactoe.agent import Agent, as_player
-from learning.tictactoe.board import Board
-from learning.tictactoe.curves import Checkpoint, Curves, best_possible
-from learning.tictactoe.evaluation import chances, matches_perfect_play
-from learning.tictactoe.players import Player
+from learning.tictactoe.agent import Agent
 from learning.tictactoe.records import Game, Option
-from learning.tictactoe.search import perfect_result
 from learning.tictactoe.table_view import Tiles, mosaic
 
 NO_GAME = Game((), None, ())
@@ -68,32 +62,3 @@ def _taken_back(agent: Agent, game: Game, moment: Game) -> Iterator[None]:
     finally:
         values[list(backups)] = [backup.new_value for backup in backups.values()]
         visits[visited] += 1
-
-
-class Candidate(NamedTuple):
-    """All that a checkpoint needs of an agent, so that it can be measured as the agent trains."""
-
-    board: Board
-    games: int
-    player: Player
-    seats: tuple[int, ...]
-    visited_share: float
-
-    @staticmethod
-    def of(agent: Agent) -> "Candidate":
-        return Candidate(agent.board, agent.games, agent.player(), agent.seats, agent.visited_share)
-
-    def measured(self, yardstick: Player) -> Checkpoint:
-        x, o = (chances(self.board, self.player, yardstick, seat) for seat in (0, 1))
-        unbeatable = all(matches_perfect_play(self.board, self.player, s) for s in self.seats)
-        return Checkpoint(self.games, x, o, unbeatable, self.visited_share)
-
-
-def yardstick_of(agent: Agent) -> Player:
-    return as_player(agent.training_opponent() or "random")
-
-
-def blank_curves(board: Board, yardstick: Player) -> Curves:
-    x, o = (best_possible(board, yardstick, seat) for seat in (0, 1))
-    goal = "unbeatable" if perfect_result(board, 0) == 0 else "as good as perfect play"
-    return Curves(yardstick.name, x, o, goal)

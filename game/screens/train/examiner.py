@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from game.ui.jobs import Job, Jobs
 from learning.tictactoe.agent import Agent
-from learning.tictactoe.curves import Checkpoint, Curves
-from learning.tictactoe.watching import Candidate, blank_curves, yardstick_of
+from learning.tictactoe.curves import Candidate, Checkpoint, Curves, blank_curves, yardstick_of
 
 _MOST_WAITING_VALUES = 16_000_000  # in all the copies together, so that memory stays flat
 
