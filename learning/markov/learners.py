@@ -113,6 +113,12 @@ class Learner:
         return self._method.values
 
     @property
+    def steps_to_episode_end(self) -> int:
+        """Until this episode ends or is cut short; fewer, if that is too far ahead to be sampled."""
+        ahead = self._ahead.is_last
+        return int(ahead.argmax()) + 1 if ahead.any() else max(1, len(ahead))
+
+    @property
     def error(self) -> float:
         """The largest distance of any value from the exact one."""
         return float(abs(self.values - self.exact.values).max())

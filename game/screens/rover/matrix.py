@@ -7,8 +7,8 @@ import numpy as np
 import pygame
 
 from game.screens.rover.derived import remembered
+from game.screens.rover.figures import draw_figure, short
 from game.screens.rover.transitions import END, Transition, Transitions, pointed_transition
-from game.screens.rover.world.scene import fitted
 from game.ui.box import Box
 from game.ui.controls import Control
 from game.ui.interface import Ui
@@ -85,7 +85,7 @@ def _draw_cell(
     if probability or lit:
         ui.fill(cell, theme.accent if lit else probability_colour(ui, probability))
     ink = theme.on_accent if lit else theme.text if probability else theme.muted
-    ui.text(fitted(number, probability), cell, SMALL_NUMBER, ink, "centre", elide=True)
+    draw_figure(ui, short(number, probability), cell, SMALL_NUMBER, ink)
 
 
 def _draw_picture(ui: Ui, key: str, box: Box, transitions: Transitions) -> None:

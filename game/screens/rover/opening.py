@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from os.path import lexists
 
+from game.screens.rover.derived import as_sentence
 from game.screens.rover.state import RoverState
 from game.ui.jobs import Job
 from learning.markov.catalog import BUILT_IN_NAMES
 from learning.markov.files.matrix import TransposedError
 from learning.markov.loading import load_model, load_pasted
 from learning.markov.model import Model
+from learning.markov.shelf import Shelf
 
 
 class Opener:
@@ -27,6 +29,8 @@ class Opener:
         self._state.refresh_list()
         if isinstance(source, Model):
             self._show(source)
+        elif source == self._state.history.name and not lexists(source):
+            return  # opening it again would only lose the steps that can be undone
         elif source in BUILT_IN_NAMES or (source in self._state.listed and not lexists(source)):
             self._state.open(source)
         else:
@@ -58,9 +62,18 @@ class Opener:
         self._job = self._state.session.jobs.call(read, take)
 
     def _show(self, model: Model) -> None:
-        """A model that is on the list already is opened there, rather than listed twice."""
-        entry = self._state.listed.get(model.name)
-        if entry and (entry.built_in or entry.saved) and load_model(model.name) == model:
+        if self._is_listed(model):
             self._state.open(model.name)
         else:
             self._state.adopt(model)
+        if model.notes:
+            self._state.session.messages.tell(" ".join(map(as_sentence, model.notes)))
+
+    def _is_listed(self, model: Model) -> bool:
+        """Whether the list has this very model, which is then not listed twice."""
+        if (entry := self._state.listed.get(model.name)) is None:
+            return False
+        if entry.built_in or entry.saved:
+            return load_model(model.name) == model
+        self._state.keep()
+        return Shelf().open(model.name).model == model

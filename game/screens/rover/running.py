@@ -13,11 +13,12 @@ from game.screens.rover.world.drawing import draw_world
 from game.screens.rover.world.scene import Scene
 from game.screens.strip import draw_strip
 from game.ui.box import Box
+from game.ui.controls import Action
 from game.ui.interface import Ui
 from game.ui.menu import menu
 from game.ui.panel import Panel
 from game.ui.transport import FLAT_OUT, Speed, Transport, transport_rows
-from game.ui.widgets import card, waiting
+from game.ui.widgets import button, card, waiting
 from learning.markov.model import Model
 from learning.notation import Working
 
@@ -144,6 +145,13 @@ class RunningView(WorldView):
             step=None if self.at_end and not self.hidden else self._step,
             back=None if self.at_start else partial(self.move, -1),
             reset=self.reset, can_play=not self.at_end,
+        )  # fmt: skip
+
+    def draw_finish_button(self, ui: Ui, panel: Panel, finish: Action) -> None:
+        button(
+            ui, "rover.finish", panel.row(), "Finish an episode",
+            None if self.at_end or self.hidden else finish,
+            "Go straight to the end of this episode, or of the next.", shortcut="e",
         )  # fmt: skip
 
     def _step(self) -> None:

@@ -62,7 +62,7 @@ class RoverScreen(Screen):
 
     @property
     def moving(self) -> bool:
-        return self.view.moving
+        return self.view.moving or self.state.just_kept
 
     def draw(self, ui: Ui, areas: Areas) -> None:
         if self.opener.reading:

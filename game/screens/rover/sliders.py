@@ -3,9 +3,10 @@
 import math
 
 from game.screens.rover.derived import remembered
+from game.screens.rover.figures import short
 from game.screens.rover.state import RoverState, Selection
 from game.screens.rover.transitions import END, Transitions
-from game.screens.rover.world.scene import fitted
+from game.screens.rover.words import action_in_words
 from game.ui.interface import Ui
 from game.ui.menu import menu
 from game.ui.panel import Panel
@@ -60,7 +61,7 @@ def _transition_rows(ui: Ui, panel: Panel, state: RoverState) -> None:
     tip = "Its probability. The others out of this state make up the sum of 1."
     slider(
         ui, "rover.probability", panel.row(), "Probability", probability, Span(0, 1), drag, tip,
-        shown=fitted(state.session.number, probability), release=history.release,
+        shown=short(state.session.number, probability), release=history.release,
     )  # fmt: skip
     if _pays_on_the_way(model):
         slider(
@@ -83,7 +84,7 @@ def _transitions_from(model: Model, selection: Selection) -> dict[Selection, str
         found.append(selection)
     return {
         each: f"{model.states[state]} → {_destination(model, each)}"
-        + (f", {model.actions[each.action]}" if model.has_actions else "")
+        + (f", {action_in_words(model, each.action)}" if model.has_actions else "")
         for each in found
     }
 

@@ -10,6 +10,7 @@ from game.screens.rover.solved import Solved, solved
 from game.screens.rover.transitions import END, Transitions
 from game.screens.rover.world.scene import Walker
 from game.screens.screen import Session
+from learning.errors import InputError
 from learning.markov.editing.draft import Draft
 from learning.markov.editing.history import History
 from learning.markov.layouts import Line
@@ -47,6 +48,7 @@ class RoverState:
         self.horizon: int | None = None
         self._solved: Derived[Solved] = Derived(session.jobs)
         self._quiet_seconds = 0.0
+        self.just_kept = False  # so the model menu may have something new to say
         self._show(self.shelf.open(FIRST_MODEL))
 
     @property
@@ -113,25 +115,23 @@ class RoverState:
 
     def open(self, name: str) -> None:
         """Show a model of the list, with its edits."""
-        self.keep()
+        self._put_away()
         self._show(self.shelf.open(name))
 
     def adopt(self, model: Model) -> None:
         """Show a model from outside, and put it on the list."""
-        self.keep()
+        self._put_away()
         self._show(self.shelf.adopt(model))
-        self.keep()
-        if model.notes:
-            self.session.messages.tell(" ".join(map(as_sentence, model.notes)))
+        self._put_away()
 
     def restore(self) -> None:
         """Have the built-in or saved model back, as a step that can be undone."""
         self.shelf.revert(self.history)
-        self.refresh_list()
+        self.keep()
 
     def keep(self) -> None:
         """Make the edits survive quitting."""
-        self._unkept = False
+        self._draft, self._unkept = self.history.draft, False
         self.shelf.keep(self.history)
         self.refresh_list()
 
@@ -144,9 +144,11 @@ class RoverState:
     def update(self, dt: float) -> None:
         """Edits are kept once they pause, so that a drag does not write a file in every frame."""
         self._quiet_seconds += dt
+        self.just_kept = False
         if self.history.draft is not self._draft:
             self._draft, self._unkept, self._quiet_seconds = self.history.draft, True, 0.0
         elif self._unkept and self._quiet_seconds > SECONDS_BEFORE_KEEPING:
+            self.just_kept = True
             self.keep()
 
     @property
@@ -159,6 +161,13 @@ class RoverState:
         self._solved.abandon()
         self.history.release()
         self.keep()
+
+    def _put_away(self) -> None:
+        """A disk that cannot be written to is reported, but does not keep the user on a model."""
+        try:
+            self.keep()
+        except InputError as error:
+            self.session.messages.complain(as_sentence(str(error)))
 
     def _show(self, history: History) -> None:
         self.history, self._draft, self._unkept = history, history.draft, False

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
+from game.screens.rover.figures import draw_figure
 from game.screens.rover.matrix import matrix_frame
 from game.ui.box import Box
 from game.ui.interface import Ui
@@ -33,9 +34,10 @@ def states_around(state: int, count: int, room: int) -> range:
 def draw_table(ui: Ui, box: Box, model: Model, focus: int, rows: Sequence[TableRow]) -> None:
     theme, count = ui.theme, len(model.states)
     states = states_around(focus, count, max(1, int((box.w - 36) // COLUMN_WIDTH)))
-    widest = max(ui.text_width(row.cell(at), SMALL_NUMBER) for row in rows for at in states)
-    if widest > COLUMN_WIDTH + 2:
-        states = states_around(focus, count, max(1, int((box.w - 50) // min(widest + 4, 72))))
+    texts = [model.states[at] for at in states]
+    texts += [text for row in rows for at in states if "e" not in (text := row.cell(at))]
+    if (widest := max(ui.text_width(text, SMALL_NUMBER) for text in texts)) > COLUMN_WIDTH + 2:
+        states = states_around(focus, count, max(1, int((box.w - 50) // min(widest + 8, 72))))
     names, labels = [model.states[at] for at in states], [row.label for row in rows]
     cells = matrix_frame(ui, box, labels, names, (-1, focus - states.start))
     for row, line in zip(rows, cells, strict=True):
@@ -44,6 +46,4 @@ def draw_table(ui: Ui, box: Box, model: Model, focus: int, rows: Sequence[TableR
             if marked:
                 ui.fill(cell, theme.tinted(theme.accent), 3)
             ink = theme.accent if marked else theme.muted if row.quiet else theme.text
-            text = row.cell(state)
-            too_long = ui.text_width(text, SMALL_NUMBER.sized(10)) > cell.w
-            ui.text(text, cell, SMALL_NUMBER, ink, "centre", elide=too_long)
+            draw_figure(ui, row.cell(state), cell.inset(1, 0), SMALL_NUMBER, ink)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from game.screens.rover.figures import draw_figure, short
 from game.screens.rover.transitions import END, Transition
 from game.screens.rover.world.marks import action_sign
-from game.screens.rover.world.scene import fitted
 from game.ui.arrows import Curve, arrow
 from game.ui.box import Box
 from game.ui.interface import Ui
@@ -22,7 +22,7 @@ class Tape(NamedTuple):
     steps: Sequence[Step]
     terms: Sequence[tuple[float, float, float]]  # as `return_terms` gives them
     hidden: bool = False
-    last_is_current: bool = True
+    is_open: bool = False  # the last state is the current one, and its draw is still to come
 
 
 def draw_tape(ui: Ui, box: Box, tape: Tape, number: Callable[..., str]) -> Box:
@@ -41,20 +41,20 @@ def draw_tape(ui: Ui, box: Box, tape: Tape, number: Callable[..., str]) -> Box:
         texts = {
             "t": str(t),
             "s": model.states[step.state],
-            "a": action_sign(model, step.action),
-            "r": number(step.reward),
-            "γᵗr": "?" if unknown else fitted(number, term),
-            "G": "?" if tape.hidden else fitted(number, total),
+            "a": "" if tape.is_open and t == count - 1 else action_sign(model, step.action),
+            "r": short(number, step.reward),
+            "γᵗr": "?" if unknown else short(number, term),
+            "G": "?" if tape.hidden else short(number, total),
         }
         column = Box(rest.x + index * COLUMN, rest.y, COLUMN - 3, rest.h)
-        current = tape.last_is_current and t == count - 1
+        current = tape.is_open and t == count - 1
         for label, place in zip(labels, column.rows(heights), strict=True):
             style, ink = SMALL_NUMBER, theme.text if label in "rG" else theme.muted
             if label == "s":
                 chip = place.inset(0, 2)
                 ui.fill(chip, theme.accent if current else theme.raised, 6)
                 style, ink = (STRONG, theme.on_accent) if current else (SMALL, theme.muted)
-            ui.text(texts[label], place, style, ink, "centre", elide=True)
+            draw_figure(ui, texts[label], place, style, ink)
     return chip
 
 
@@ -84,7 +84,7 @@ def draw_next_draw(
         )
         name, chance = line.columns(2)
         ui.text("end" if to == END else model.states[to], name, SMALL, elide=True)
-        ui.text(fitted(number, probability), chance, SMALL_NUMBER, align="right", elide=True)
+        ui.text(short(number, probability), chance, SMALL_NUMBER, align="right", elide=True)
     if len(listed) < len(row):
         ui.text(f"{len(row) - len(listed):,} more", rest.cut_top(17)[0], SMALL, theme.muted)
     ui.explain(

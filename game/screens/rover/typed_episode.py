@@ -5,6 +5,7 @@ from collections.abc import Callable
 from game.screens.rover.derived import Derived, as_sentence
 from game.screens.rover.solved import Solved
 from game.screens.rover.state import RoverState
+from game.screens.rover.transitions import END, Transitions
 from game.ui.field import text_field
 from game.ui.interface import Ui
 from game.ui.panel import Panel
@@ -38,11 +39,21 @@ class TypedEpisode:
             self.text = text.strip()
             changed()
 
-        model = self._state.model
-        example = ", ".join(model.states[len(model.states) // 2 :][:3])
+        example = _example(self._state)
         hint = f"Type an episode: {example}" if len(example) < 14 else "Type an episode"
         tip = f"{tip} Write s4, s5 or 4 5 or s4 TryRight s5. Empty it to sample again."
         text_field(ui, "rover.episode", panel.row(), self.text, enter, tip, hint=hint)
         solved = self._state.solved
         for note in episode.notes if solved and (episode := self.read(solved)) else ():
             panel.note(as_sentence(note))
+
+
+def _example(state: RoverState) -> str:
+    """Up to three states that can follow one another."""
+    model = state.model
+    path, last_action = [min(state.usual_start, len(model.states) - 1)], len(model.actions) - 1
+    while len(path) < 3 and (row := Transitions(model, last_action).out_of(path[-1])):
+        if (furthest := max(each.next_state for each in row)) == END:
+            break
+        path.append(furthest)
+    return ", ".join(model.states[each] for each in path)

@@ -143,3 +143,12 @@ def test_bad_settings_are_refused(method, options, words):
 def test_there_is_nothing_to_learn_where_there_are_no_values():
     with pytest.raises(InputError, match="without limit"):
         Learner(rover_chain(gamma=1), "td")
+
+
+def test_a_learner_knows_how_far_off_the_end_of_its_episode_is():
+    learner = Learner(built_in("rover-episodic"), "td", seed=3)
+    for episodes in range(1, 6):
+        learner.advance(learner.steps_to_episode_end - 1)
+        assert learner.episodes == episodes - 1
+        learner.advance(1)
+        assert learner.episodes == episodes

@@ -157,3 +157,10 @@ def test_one_step_with_a_chosen_action():
     assert take_step(built_in("rover-episodic"), "s7", 0, rng) == Step(6, -1, 10.0, 6, True)
     with pytest.raises(InputError, match="state 2 offers 1, 2, not 3"):
         take_step(built_in("gambler"), "2", "3", rng)
+
+
+def test_the_first_episodes_are_a_simulation_of_their_own():
+    whole = simulate(built_in("rover"), "s4", steps=5, episodes=20, seed=1)
+    first = whole.first(3)
+    assert first.returns.tolist() == whole.returns[:3].tolist()
+    assert first.visit_shares(4) * 3 == pytest.approx(np.bincount(whole.states[:3, 4], minlength=7))

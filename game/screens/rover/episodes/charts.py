@@ -6,6 +6,7 @@ import numpy as np
 
 from game.screens.rover.cards import footnoted
 from game.screens.rover.episodes.sample import Sample, shares_of_visits
+from game.screens.rover.words import clipped
 from game.screens.rover.world.chart import outline_of
 from game.ui.axes import Axis
 from game.ui.box import Box
@@ -23,7 +24,7 @@ NARROWEST_BAR = 34
 def draw_returns(ui: Ui, box: Box, sample: Sample, done: int, number: Callable[..., str]) -> None:
     """The mean of the first `done` returns, with a standard error either side."""
     theme, steps = ui.theme, sample.simulation.steps
-    name = sample.solved.model.states[sample.start]
+    name = clipped(sample.solved.model.states[sample.start], 12)
     levels = [
         Level(
             f"Exact V{subscript(steps)}({name}) = {number(sample.value)}", sample.value, theme.text

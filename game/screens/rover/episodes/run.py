@@ -8,7 +8,7 @@ from game.screens.rover.episodes.sample import Sample, sampled, steps_of_episode
 from game.screens.rover.solved import Solved
 from game.screens.rover.state import RoverState
 from game.screens.rover.typed_episode import TypedEpisode
-from learning.markov.steps import Step
+from learning.markov.steps import UNKNOWN, Step
 from learning.markov.worked_episodes import episode_probability, episode_return, return_terms
 from learning.notation import Working
 
@@ -122,7 +122,8 @@ class EpisodeRun:
 def _moment(solved: Solved, episode: tuple[Step, ...], shown: int) -> Moment:
     model, steps = solved.model, episode[:shown]
     is_over = shown >= len(episode)
-    taken = steps if steps[-1].ended else steps[:-1]  # the step out of the last state is not seen
+    # A sampled step knows its next state before the user has seen it.
+    taken = steps if steps[-1].ended or steps[-1].next_state == UNKNOWN else steps[:-1]
     return Moment(
         steps,
         is_over,

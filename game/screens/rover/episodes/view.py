@@ -9,6 +9,7 @@ from game.screens.rover.running import RunningView, speeds
 from game.screens.rover.state import LONGEST_HORIZON, RoverState
 from game.screens.rover.tape import NEXT_WIDTH, Tape, draw_next_draw, draw_tape
 from game.screens.rover.transitions import Transitions
+from game.screens.rover.words import state_in_words
 from game.screens.rover.world.drawing import draw_world
 from game.screens.rover.world.marks import heading_of
 from game.screens.rover.world.scene import Scene, Walker
@@ -17,7 +18,6 @@ from game.ui.box import Box
 from game.ui.interface import Ui
 from game.ui.panel import Panel
 from game.ui.slider import Span, slider
-from game.ui.widgets import button
 from learning.errors import checked_count
 from learning.markov.long_run import LongRun, long_run
 from learning.notation import Working
@@ -84,11 +84,7 @@ class EpisodesView(RunningView):
     def draw_rows(self, ui: Ui, panel: Panel) -> None:
         run = self.run
         self.draw_transport(ui, panel)
-        button(
-            ui, "rover.finish", panel.row(), "Finish an episode",
-            None if self.at_end else lambda: run.finish(1),
-            "Go straight to the end of this episode, or of the next.", shortcut="e",
-        )  # fmt: skip
+        self.draw_finish_button(ui, panel, lambda: run.finish(1))
         run.typed.draw_field(ui, panel, "Gives its return and its probability.", self._show_typed)
         if self.state.horizon is None:
             slider(
@@ -135,7 +131,7 @@ class EpisodesView(RunningView):
             chance = f"{now.probability.subject} = {now.probability.answer(fractions=fractions)}"
         room = footnoted(ui, box, chance)
         ui.explain("rover.chance", box.cut_bottom(18)[0], now.probability.in_symbols())
-        tape = Tape(model, now.steps, now.terms, self.hidden)
+        tape = Tape(model, now.steps, now.terms, self.hidden, is_open=not now.is_over)
         if now.is_over:
             draw_tape(ui, room, tape, number)
             return
@@ -155,17 +151,16 @@ class EpisodesView(RunningView):
             draw_note(ui, box, self._long_run.refusal or "Working it out…")
 
     def _sentence(self, now: Moment) -> str:
-        model, last, t = self.state.model, now.steps[-1], len(now.steps) - 1
-        name, reward = model.states[last.state], self.session.number(last.reward)
+        model, last, typed = self.state.model, now.steps[-1], bool(self.run.typed.text)
+        name, reward = state_in_words(model, last.state), self.session.number(last.reward)
         if now.is_over:
-            cut = "stops" if self.run.typed.text or self.state.horizon else "is cut off"
-            ending = f"The episode {'ends' if last.ended else cut} in {name}, which pays {reward}."
-            spent = self.at_end and not self.run.typed.text
-            return f"{ending} {'Reset draws new episodes.' if spent else 'This is its return.'}"
-        if t == 0:
-            return (
-                f"The episode starts in {name}. Press Run, or step with →, to draw the next state."
-            )
-        before = model.states[now.steps[-2].state]
+            ending = "stops in" if typed or self.state.horizon else "is cut off in"
+            if last.ended:
+                ending = "ends in" if model.terminal[last.state] else "ends on leaving"
+            more = "Reset draws new episodes." if self.at_end and not typed else "G is its return."
+            return f"The episode {ending} {name}, and that step pays {reward}. {more}"
+        if len(now.steps) == 1:
+            return f"The episode starts in {name}. Press Run, or step with →, for the next state."
+        before = state_in_words(model, now.steps[-2].state)
         move = f"It stayed in {name}" if before == name else f"From {before} it drew {name}"
-        return f"{move}, and is paid {reward}. The next draw depends on {name} alone."
+        return f"{move}; this step pays {reward}. The next draw depends on {name} alone."

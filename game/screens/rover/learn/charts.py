@@ -43,8 +43,12 @@ def draw_updates(
         )
         if ui.offer(control) or change is shown:
             ui.fill(line.inset(-5, 0), theme.tinted(theme.accent), 4)
-        if ui.text_width(text, SMALL_NUMBER) > line.w:
-            text = f"{change.working.subject} ← … = {text.rpartition(' ')[2]}"
+        if update := change.update:
+            old, target, new = (
+                session.number(each) for each in (update.old, update.target, update.new)
+            )
+            move = f"{old} → ?" if secret else f"{old} → {new}, towards {target}"
+            text = f"{change.working.subject}: {move}"
         ui.text(
             text, line, SMALL_NUMBER, theme.text if change is shown else theme.muted, elide=True
         )

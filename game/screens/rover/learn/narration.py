@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from game.screens.rover.words import action_in_words, state_in_words
 from learning.markov.learners import Lesson
 from learning.markov.model import Model
 from learning.markov.steps import UNKNOWN
@@ -17,7 +18,7 @@ METHODS = {
     "model-based": ("Model-based", "Count transitions to estimate the model, and plan on that."),
 }
 _CONSEQUENCES = {
-    "td": "Its value moves towards r + γV(s′).",
+    "td": "V(s) moves towards r + γV(s′).",
     "q-learning": "Q moves towards r + γ max Q(s′, a′).",
     "model-based": "It counts that, and plans again.",
 }
@@ -31,17 +32,17 @@ def lesson_in_words(
             "The learner is not told the model: it sees only its steps. Press Run, or step with →."
         )
     state, action, reward, next_state, ended = lesson.step
-    name = model.states[state]
+    name = state_in_words(model, state)
     if model.has_actions and action >= 0:
-        name += f" with {model.actions[action]}"
+        name += f" with {action_in_words(model, action)}"
     to = (
         "the end"
         if ended
         else "a state not given"
         if next_state == UNKNOWN
-        else model.states[next_state]
+        else state_in_words(model, next_state)
     )
-    seen = f"{name} paid {number(reward)} and led to {to}."
+    seen = f"From {name} it got {number(reward)} and came to {to}."
     if method in _CONSEQUENCES:
         consequence = _CONSEQUENCES[method] if lesson.changes else "That is too little to go on."
         return f"{seen} {consequence}"

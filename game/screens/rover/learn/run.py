@@ -34,6 +34,7 @@ class Snapshot:
     exact: Floats | None
     lesson: Lesson | None  # the last step, and what it taught
     changes: list[Change]  # the latest ones, of this step or earlier
+    steps_to_end: int  # of the episode
     errors: tuple[Floats, Floats] | None = None  # steps, and the largest error after them
     best: Flags | None = None
     q: Floats | None = None
@@ -66,8 +67,8 @@ class Pupil:
         marks, errors = np.array([*learner.errors, (steps, learner.error)]).T
         return Snapshot(
             steps, learner.values, learner.exact.values, lessons[-1] if lessons else None,
-            self._changes, (marks.clip(1), errors), learner.best, learner.q, learner.estimate,
-            tuple(learner.notes),
+            self._changes, learner.steps_to_episode_end, (marks.clip(1), errors),
+            learner.best, learner.q, learner.estimate, tuple(learner.notes),
         )  # fmt: skip
 
 
@@ -121,4 +122,5 @@ def taught_by(setting: Setting, episode: Episode, shown: int) -> Snapshot:
     latest = changes if method.endswith("visit") else [c for c in changes if c.after == shown - 1]
     lesson = Lesson(steps[-1], shown - 1, False, latest) if steps else None
     exact = solved.best if method == "q-learning" else solved.followed
-    return Snapshot(len(steps), values, None if solved.horizon else exact.values, lesson, changes)
+    aim = None if solved.horizon else exact.values
+    return Snapshot(shown, values, aim, lesson, changes, len(episode.steps) - shown)

@@ -136,6 +136,7 @@ class LearnView(RunningView):
         box, tip = panel.labelled("Method"), "How it learns from its steps."
         menu(ui, "rover.method", box, labels, self.method, self._choose, tip, tips)
         self.draw_transport(ui, panel)
+        self.draw_finish_button(ui, panel, self._finish_episode)
         if not self.counts:
             text_field(
                 ui, "rover.alpha", panel.labelled("Step size α"),
@@ -151,6 +152,10 @@ class LearnView(RunningView):
         if (now := self.snapshot) and not self.transport.playing and now.steps >= 1000:
             for note in now.notes:
                 panel.note(as_sentence(note))
+
+    def _finish_episode(self) -> None:
+        if now := self.snapshot:
+            self.move(now.steps_to_end)
 
     def _length(self) -> int:
         if self.typed.text:

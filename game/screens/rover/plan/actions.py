@@ -6,14 +6,15 @@ import numpy as np
 
 from game.screens.rover.cards import draw_note
 from game.screens.rover.derived import remembered
+from game.screens.rover.figures import short
 from game.screens.rover.table import TableRow, draw_table, rows_that_fit, states_around
-from game.screens.rover.world.scene import short
 from game.screens.screen import Session
 from game.ui.box import Box
 from game.ui.interface import Ui
 from game.ui.theme import BOLD_NUMBER, NUMBER, SMALL, SMALL_NUMBER, STRONG
 from learning.markov.model import Floats, Model
 from learning.markov.worked_backups import ActionValue, Backup
+from learning.notation import Working
 
 OPTION_HEIGHT = 33
 
@@ -24,20 +25,27 @@ def favourite(backup: Backup) -> ActionValue:
 
 
 def draw_options(
-    ui: Ui, box: Box, session: Session, model: Model, backup: Backup, hidden: bool, mark: str
+    ui: Ui,
+    box: Box,
+    session: Session,
+    model: Model,
+    backup: Backup,
+    asked: Working | None,
+    mark: str,
 ) -> None:
     """The actions that count are marked: with `mark`, or if that is empty with their chance."""
     if model.terminal[backup.state]:
         draw_note(ui, box, f"{model.states[backup.state]} is terminal, so it offers no action.")
         return
     theme, room = ui.theme, int(box.h // OPTION_HEIGHT)
-    options, secret = list(backup.options), favourite(backup).working.answer()
+    options = list(backup.options)
+    secret = asked.answer() if asked and session.quiz.hides(asked) else None
     if len(options) > room:
         options = sorted(options, key=lambda o: (-o.weight, -o.working.result))[:room]
     rows = box.cut_top(min(box.h, 56 * len(options)))[0].rows(len(options), 2)
     for option, row in zip(options, rows, strict=True):
         working, counts = option.working, option.weight > 0
-        unknown = hidden and working.answer() == secret
+        unknown = working.answer() == secret
         if counts:
             ui.fill(row.inset(-6, 0), theme.tinted(theme.accent), 6)
         heading, sums = row.centred(row.w, min(row.h, 38)).rows(2)

@@ -10,6 +10,7 @@ from game.screens.rover.derived import remembered
 from game.screens.rover.running import WorldView
 from game.screens.rover.state import RoverState
 from game.screens.rover.tape import Tape, draw_tape
+from game.screens.rover.words import action_in_words, clipped, state_in_words
 from game.screens.rover.world.drawing import draw_world
 from game.screens.rover.world.marks import directions_of, heading_of
 from game.screens.rover.world.scene import Scene, Walker
@@ -77,7 +78,7 @@ class Driving(WorldView):
 
         def history(box: Box) -> None:
             if drive.steps:
-                tape = Tape(model, drive.steps, drive.terms, self.hidden, last_is_current=False)
+                tape = Tape(model, drive.steps, drive.terms, self.hidden)
                 draw_tape(ui, box, tape, self.session.number)
             else:
                 draw_note(ui, box, "Your states, actions and rewards will be listed here.")
@@ -124,7 +125,7 @@ class Driving(WorldView):
         for action, box in enumerate(row.columns(len(model.actions), TIGHT)):
             name = model.actions[action]
             button(
-                ui, f"rover.act.{action}", box, name if len(name) < 9 else f"{name[:7]}…",
+                ui, f"rover.act.{action}", box, clipped(name, 32 // len(model.actions)),
                 partial(self._act, action) if action in offered else None,
                 f"Take the action {name}.",
                 kind="primary", shortcut=KEYS.get(ways[action], "") if ways else "",
@@ -165,7 +166,7 @@ class Driving(WorldView):
 
     def _sentence(self, drive: Drive, last: Step | None) -> str:
         model = self.state.model
-        here = model.states[drive.here]
+        here = state_in_words(model, drive.here)
         if last is None:
             return f"You are in {here}. " + (
                 "It is terminal." if drive.is_over else "Choose an action."
@@ -173,7 +174,9 @@ class Driving(WorldView):
         result = f"stayed in {here}" if last.state == drive.here else f"reached {here}"
         over = " The episode is over." if drive.is_over else ""
         reward = self.session.number(last.reward)
-        return f"With {model.actions[last.action]} you were paid {reward} and {result}.{over}"
+        return (
+            f"With {action_in_words(model, last.action)} you were paid {reward} and {result}.{over}"
+        )
 
 
 @remembered

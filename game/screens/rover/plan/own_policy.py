@@ -4,13 +4,15 @@ from functools import partial
 
 from game.screens.rover.cards import MATRIX, Page, places_in
 from game.screens.rover.derived import Derived, remembered
+from game.screens.rover.figures import short
 from game.screens.rover.plan.actions import draw_options, favourite
 from game.screens.rover.running import WorldView
 from game.screens.rover.solved import Solved
 from game.screens.rover.state import RoverState
 from game.screens.rover.table import TableRow, draw_table
+from game.screens.rover.words import clipped
 from game.screens.rover.world.drawing import draw_world
-from game.screens.rover.world.scene import Scene, short
+from game.screens.rover.world.scene import Scene
 from game.screens.strip import draw_strip
 from game.ui.box import Box
 from game.ui.field import text_field
@@ -67,7 +69,7 @@ class OwnPolicy(WorldView):
         draw_world(ui, places.world, scene)
         options = Page(
             "The value of taking each action once, and following your policy after that.",
-            lambda box: draw_options(ui, box, self.session, model, backup, self.hidden, ""),
+            lambda box: draw_options(ui, box, self.session, model, backup, self.working, ""),
         )
         self.cards.draw(ui, places.left, {f"Q in {model.states[focus]}": options})
         pages = {
@@ -93,7 +95,7 @@ class OwnPolicy(WorldView):
         policy = solved.policy if solved else state.policy
         if isinstance(policy, str) or not 1 < len(choices) <= MOST_SLIDERS:
             return
-        panel.heading(f"Chances in {model.states[focus]}"[:30])
+        panel.heading(f"Chances in {clipped(model.states[focus], 18)}")
         for choice in choices:
             action, chance = int(model.dynamics.action[choice]), float(policy.probability[choice])
 
@@ -101,8 +103,9 @@ class OwnPolicy(WorldView):
                 state.policy = with_chance(model, policy, choice, value)
 
             slider(
-                ui, f"rover.chance.{action}", panel.row(), model.actions[action][:11], chance,
-                Span(0, 1), drag, "π(a | s): how often this action is taken in this state.",
+                ui, f"rover.chance.{action}", panel.row(), clipped(model.actions[action], 10),
+                chance, Span(0, 1), drag,
+                "π(a | s): how often this action is taken in this state.",
                 shown=self.session.number(chance),
             )  # fmt: skip
 

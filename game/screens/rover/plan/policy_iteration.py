@@ -8,6 +8,7 @@ import numpy as np
 
 from game.screens.rover.cards import MATRIX, Page, draw_note, places_in
 from game.screens.rover.derived import Derived, remembered
+from game.screens.rover.figures import short
 from game.screens.rover.plan.actions import draw_options, favourite
 from game.screens.rover.running import RunningView, speeds
 from game.screens.rover.solved import Solved
@@ -15,7 +16,7 @@ from game.screens.rover.state import RoverState
 from game.screens.rover.table import TableRow, draw_table, rows_that_fit
 from game.screens.rover.world.drawing import draw_world
 from game.screens.rover.world.marks import action_sign
-from game.screens.rover.world.scene import Scene, limits_of, short
+from game.screens.rover.world.scene import Scene, limits_of
 from game.screens.strip import draw_strip
 from game.ui.box import Box
 from game.ui.interface import Ui
@@ -132,7 +133,7 @@ class PolicyIteration(RunningView):
         def options(box: Box) -> None:
             if backup:
                 mark = "the max" if stage.improves else "the policy"
-                draw_options(ui, box, self.session, model, backup, self.hidden, mark)
+                draw_options(ui, box, self.session, model, backup, self.working, mark)
             else:
                 draw_note(ui, box, "Each action's Q appears once the policy is evaluated.")
 
@@ -150,6 +151,7 @@ class PolicyIteration(RunningView):
 
     def draw_rows(self, ui: Ui, panel: Panel) -> None:
         self.draw_transport(ui, panel)
+        panel.note("It starts from the likeliest actions of the policy below.")
         if self.state.horizon:
             panel.note("Policy iteration is for an infinite horizon, so it ignores H.")
 

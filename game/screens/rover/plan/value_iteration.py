@@ -7,6 +7,7 @@ from game.screens.rover.solved import Exact, Solved
 from game.screens.rover.state import RoverState
 from game.screens.rover.values.sweeping import SweepingView
 from game.screens.rover.values.sweeps import Moment, Sweeps
+from game.screens.rover.words import action_in_words, state_in_words
 from game.screens.rover.world.drawing import draw_world
 from game.screens.strip import draw_strip
 from game.ui.box import Box
@@ -45,7 +46,7 @@ class ValueIteration(SweepingView):
 
         def options(box: Box) -> None:
             if backup:
-                draw_options(ui, box, self.session, model, backup, self.hidden, "the max")
+                draw_options(ui, box, self.session, model, backup, self.working, "the max")
             else:
                 draw_note(
                     ui,
@@ -75,15 +76,15 @@ class ValueIteration(SweepingView):
         if now.backup is None:
             return "Press Run, or step with →, and watch the arrows turn as far rewards arrive."
         name, best = (
-            model.states[now.backup.state],
+            state_in_words(model, now.backup.state),
             [o.action for o in now.backup.options if o.weight],
         )
         left = f"With {now.k} step{'s' * (now.k > 1)} left"
         if model.terminal[now.backup.state]:
-            return f"{name} is terminal, so it is worth its reward and nothing more."
+            return f"As {name} is terminal, it is worth its reward and nothing more."
         if len(best) > 1:
             return f"{left}, these actions tie in {name}: {model.actions.listed(best, 4)}."
-        return f"{left}, the best action in {name} is {model.actions[best[0]]}."
+        return f"{left}, the best action in {name} is {action_in_words(model, best[0])}."
 
 
 @remembered

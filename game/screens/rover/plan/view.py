@@ -71,7 +71,7 @@ class PlanView(View):
         )
         draw_world(ui, subject, scene)
         sentence = f"This {state.model.kind} has no actions, so there is nothing to plan."
-        draw_strip(ui, self.session, strip, f"{sentence} Give the rover TryLeft and TryRight.")
+        draw_strip(ui, self.session, strip, f"{sentence} Switch to a model that has some.")
 
     def draw_rows(self, ui: Ui, panel: Panel) -> None:
         if not self.state.model.has_actions:
@@ -103,9 +103,8 @@ class PlanView(View):
                 self.state.history.apply, set_gamma, round((span.low + span.high) / 2, 4)
             )
             tip = self._span_in_words(span)
-            ui.offer(
-                Control(f"rover.span.{index}", part, tip, choose, group="rover.span", radius=1)
-            )
+            if part.w >= 2:  # a sliver can't be pointed at
+                ui.offer(Control(f"rover.span.{index}", part, tip, choose, group="rover.span"))
 
     def _choose(self, name: str) -> None:
         self.method.leave()

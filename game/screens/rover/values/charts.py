@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from game.screens.rover.cards import draw_note, footnoted
+from game.screens.rover.figures import short
 from game.screens.rover.table import TableRow, draw_table, rows_that_fit
 from game.screens.rover.values.sweeps import Moment, Sweeps
-from game.screens.rover.world.scene import short
 from game.ui.axes import Axis
 from game.ui.box import Box
 from game.ui.chart import Series, line_chart

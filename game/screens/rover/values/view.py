@@ -5,6 +5,7 @@ from game.screens.rover.solved import Exact, Solved
 from game.screens.rover.values.charts import draw_cost
 from game.screens.rover.values.sweeping import SweepingView
 from game.screens.rover.values.sweeps import Moment, Sweeps
+from game.screens.rover.words import state_in_words
 from game.screens.rover.world.drawing import draw_world
 from game.screens.strip import draw_strip
 from game.ui.box import Box
@@ -47,7 +48,7 @@ class ValuesView(SweepingView):
         model = self.state.model
         if now.backup is None:
             return "Every value starts at V₀ = 0. Press Run, or step with →, to back up the states."
-        name = model.states[now.backup.state]
+        name = state_in_words(model, now.backup.state)
         if model.terminal[now.backup.state]:
             return f"Sweep {now.k}: {name} is terminal, so it is worth its reward and nothing more."
         under = " under the policy" if model.has_actions else ""

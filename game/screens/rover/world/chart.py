@@ -74,7 +74,9 @@ def _draw_actions(
 ) -> None:
     """A dot for each action that the policy takes. Actions are counted from 1, as stakes are."""
     count = len(scene.model.actions)
-    plot = axes(ui, box, across, Axis(0, count + 1, f"Each {label} taken", whole=True))
+    names = ", ".join(f"{at} {name}" for at, name in enumerate(scene.model.actions[:2], 1))
+    title = names if count == 2 and len(names) < 32 else f"Each {label} taken"
+    plot = axes(ui, box, across, Axis(0, count + 1, title, whole=True))
     dot = max(2, round(3.5 * ui.scale))
     dots = _dots(scene.model, policy, ui.pixels(plot.box).size, dot, ui.theme.warning)
     ui.image(dots, plot.box.centre)

@@ -2,9 +2,9 @@
 
 import math
 
-from game.screens.rover.transitions import END, Transition, pointed_transition
+from game.screens.rover.transitions import END, Transition
 from game.screens.rover.world.links import Link, draw_flow, draw_links, link_label
-from game.screens.rover.world.marks import KEY
+from game.screens.rover.world.marks import pointed_state
 from game.screens.rover.world.scene import Scene
 from game.screens.rover.world.tiles import draw_ground, draw_tile, draw_walker
 from game.ui.arrows import Curve
@@ -23,15 +23,10 @@ def draw_graph(ui: Ui, box: Box, scene: Scene) -> list[Box]:
     inside = room.centred(min(room.w - 130, 3 * room.h) - width, room.h - height - 4)
     nodes = [Box.around(inside.at(*place), width, height) for place in _positions(scene)]
     links = [_link(ui, scene, each, nodes, room) for each in _shown(ui, scene)]
-    in_the_open = [link for link in links if link.transition.next_state == END]
-    for link in in_the_open:
-        ui.fill(Box.around(link.curve.end, 9, 9), ui.theme.text, 2)
     draw_links(ui, scene, links, ui.theme.text, 62)
     for state, node in enumerate(nodes):
         ui.layer += 1
-        actions = scene.actions_in_words(state)
-        name = scene.model.states[state] + (f": {actions}" if actions else "")
-        draw_tile(ui, scene, state, node, 12, name)
+        draw_tile(ui, scene, state, node, 12, named=True)
     draw_walker(ui, scene, nodes)
     draw_flow(ui, scene, {each[1]: curve for each, curve, _ in links if each.state == scene.lit})
     return nodes
@@ -54,11 +49,8 @@ def _shown(ui: Ui, scene: Scene) -> list[Transition]:
     rows = [scene.transitions.out_of(state) for state in range(len(scene.model.states))]
     if sum(map(len, rows)) <= MOST_ARROWS:
         return [each for row in rows for each in row]
-    attended, pointed = ui.controls.attended, pointed_transition(ui)
-    state = pointed[0] if pointed else max(0, scene.lit)
-    if attended.startswith(f"{KEY}."):
-        state = int(attended.rpartition(".")[2])
-    return rows[min(state, len(rows) - 1)]
+    pointed = pointed_state(ui, scene)
+    return rows[max(0, scene.lit) if pointed is None else pointed]
 
 
 def _link(ui: Ui, scene: Scene, transition: Transition, nodes: list[Box], room: Box) -> Link:

@@ -1,12 +1,14 @@
 """States as the cells of a grid: tiles with numbers, or a heat map if they are too many."""
 
+from dataclasses import replace
+
 import numpy as np
 import pygame
 
 from game.screens.rover.derived import remembered
-from game.screens.rover.transitions import END, pointed_transition
+from game.screens.rover.transitions import END
 from game.screens.rover.world.links import draw_flow, link_label
-from game.screens.rover.world.marks import KEY, draw_token
+from game.screens.rover.world.marks import draw_token, pointed_state
 from game.screens.rover.world.pointing import offer_picture
 from game.screens.rover.world.scene import Scene
 from game.screens.rover.world.tiles import draw_ground, draw_tile, draw_walker
@@ -23,7 +25,7 @@ SHADES = 64
 
 def draw_grid(ui: Ui, box: Box, scene: Scene, grid: Grid) -> list[Box]:
     if grid.rows * grid.columns > MOST_TILES:
-        _draw_heat_map(ui, draw_ground(ui, box, scene, names_exact=False), scene, grid)
+        _draw_heat_maps(ui, box, scene, grid)
         return []
     cells = cells_of(draw_ground(ui, box, scene), grid)
     for wall in set(range(len(cells))).difference(grid.cells):
@@ -31,7 +33,7 @@ def draw_grid(ui: Ui, box: Box, scene: Scene, grid: Grid) -> list[Box]:
         ui.outline(cells[wall], ui.theme.line, 4)
     tiles = [cells[cell] for cell in grid.cells]
     for state, tile in enumerate(tiles):
-        draw_tile(ui, scene, state, tile, 4 if len(tiles) <= 36 else 0)
+        draw_tile(ui, scene, state, tile, 4 if len(tiles) <= 36 else 0, named=False)
     _mark_next_states(ui, scene, tiles)
     draw_walker(ui, scene, tiles)
     if flow := scene.flow:
@@ -43,20 +45,14 @@ def draw_grid(ui: Ui, box: Box, scene: Scene, grid: Grid) -> list[Box]:
 def cells_of(room: Box, grid: Grid) -> list[Box]:
     """Every cell in reading order, walls too. They are wider than tall, as numbers are."""
     height = min(room.h / grid.rows, room.w / grid.columns, 110)
-    width = min(room.w / grid.columns, max(1.5 * height, 78))
+    width = min(room.w / grid.columns, max(1.5 * height, 104))
     return room.centred(width * grid.columns, height * grid.rows).grid(grid.rows, grid.columns, 3)
 
 
 def _mark_next_states(ui: Ui, scene: Scene, tiles: list[Box]) -> None:
     """A grid's arrows would bury it, so only the state pointed at shows where it leads."""
-    attended, pointed = ui.controls.attended, pointed_transition(ui)
-    if attended.startswith(f"{KEY}."):
-        state = int(attended.rpartition(".")[2])
-    else:
-        state = pointed[0] if pointed else len(tiles)
-    if scene.transitions is None or state >= len(tiles):
+    if scene.transitions is None or (state := pointed_state(ui, scene)) is None:
         return
-    ui.layer += 1
     for transition in scene.transitions.out_of(state):
         tile = tiles[state if transition.next_state == END else transition.next_state]
         label = link_label(scene, transition)
@@ -67,11 +63,19 @@ def _mark_next_states(ui: Ui, scene: Scene, tiles: list[Box]) -> None:
         ui.text(label, tag, SMALL_NUMBER, ui.theme.on_accent, "centre")
 
 
-def _draw_heat_map(ui: Ui, room: Box, scene: Scene, grid: Grid) -> None:
-    area, model = room.fitted(min(8, max(0.25, grid.columns / grid.rows))), scene.model
-    size = max(-scene.span[0], scene.span[1])
-    values = model.state_reward if scene.values is None else scene.values
-    ui.image(_heat_map(model, values, size, ui.pixels(area).size, ui.theme), area.centre)
+def _draw_heat_maps(ui: Ui, box: Box, scene: Scene, grid: Grid) -> None:
+    """The values and the exact ones side by side, on one scale; or failing both, the rewards."""
+    model, shown = scene.model, replace(scene, exact_caption=f"Right: {scene.exact_caption}")
+    if scene.values is None and scene.exact is None:
+        shown = Scene(model, scene.number, model.state_reward, "Reward for being in each state")
+    elif scene.values is None:
+        shown = Scene(model, scene.number, scene.exact, scene.exact_caption)
+    arrays = [array for array in (shown.values, shown.exact) if array is not None]
+    aspect, size = min(8, max(0.25, grid.columns / grid.rows)), max(-shown.span[0], shown.span[1])
+    areas = [room.fitted(aspect) for room in draw_ground(ui, box, shown).columns(len(arrays), 16)]
+    for values, area in zip(arrays, areas, strict=True):
+        ui.image(_heat_map(model, values, size, ui.pixels(area).size, ui.theme), area.centre)
+    area = areas[0]
 
     def place(state: int) -> Point:
         row, column = grid.cell_of(state)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from game.screens.rover import mars
+from game.screens.rover.figures import draw_figure
 from game.screens.rover.transitions import END, Transition
 from game.screens.rover.world.links import Link, draw_flow, draw_links
 from game.screens.rover.world.marks import (
@@ -57,9 +58,6 @@ def draw_line(ui: Ui, box: Box, scene: Scene) -> list[Box]:
     if scene.walker:
         (_drive if on_mars else _hop)(ui, scene.walker, row)
     links = _links(scene, row)
-    for link in links:
-        if link.transition.next_state == END:
-            ui.fill(Box.around(link.curve.end, 9, 9), row.ground_ink, 2)
     draw_links(ui, scene, links, row.ground_ink, row.columns[0].w * 0.62)
     draw_flow(ui, scene, {each[1]: curve for each, curve, _ in links if each.state == scene.lit})
     return row.columns
@@ -93,7 +91,7 @@ def _draw_bar(ui: Ui, scene: Scene, state: int, sky: Box, ink: Colour) -> None:
         return
     low, high = scene.span
     texts = scene.written(scene.values, state), scene.written(scene.exact, state)
-    label = 17 + 12 * all(texts)
+    label = 17 + 13 * all(texts)
     area = sky.cut_top(label)[1]
     zero = area.y + area.h * high / (high - low)
     ui.rule((sky.x, zero), (sky.right, zero), faded(ink, 0.35))
@@ -110,9 +108,9 @@ def _draw_bar(ui: Ui, scene: Scene, state: int, sky: Box, ink: Colour) -> None:
             ui.fill(bar, bar_colour(ui, share), 2)
         top = min(top, end)
     own, exact = Box(sky.x, top - label - 1, sky.w, label).inset(1, 0).cut_bottom(17)
-    ui.text(texts[0] or texts[1], own, BOLD_NUMBER if state == scene.lit else NUMBER, ink, "centre")
+    draw_figure(ui, texts[0] or texts[1], own, BOLD_NUMBER if state == scene.lit else NUMBER, ink)
     if all(texts):
-        ui.text(f"({texts[1]})", exact, SMALL_NUMBER.sized(10), ink, "centre", elide=True)
+        draw_figure(ui, f"({texts[1]})", exact, SMALL_NUMBER, ink)
 
 
 def _draw_node(ui: Ui, scene: Scene, state: int, row: Row, pointed: bool) -> None:
@@ -126,7 +124,7 @@ def _draw_node(ui: Ui, scene: Scene, state: int, row: Row, pointed: bool) -> Non
     ink = theme.on_accent if lit else theme.text
     ui.text(name, node.inset(1, 0), STRONG, ink, "centre", elide=True)
     reward = Box.around((row.x(state), row.node_y - NODE - 11), row.columns[state].w * 0.5, 14)
-    ui.text(scene.reward_label(state), reward, BOLD_NUMBER, row.ground_ink, "centre", elide=True)
+    draw_figure(ui, scene.reward_label(state), reward, BOLD_NUMBER, row.ground_ink)
 
 
 def _links(scene: Scene, row: Row) -> list[Link]:

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
-from game.screens.rover.transitions import Transition, pointed_transition
+from game.screens.rover.figures import short, signed
+from game.screens.rover.transitions import END, Transition, pointed_transition
 from game.screens.rover.world.marks import draw_chip
-from game.screens.rover.world.scene import Scene, fitted, short, signed
+from game.screens.rover.world.scene import Scene
 from game.ui.arrows import Curve, arrow
 from game.ui.box import Box, Point
 from game.ui.controls import Control
@@ -24,7 +25,7 @@ class Link(NamedTuple):
 
 def link_label(scene: Scene, transition: Transition) -> str:
     pays = signed(scene.number, transition.reward)
-    return fitted(scene.number, transition.probability) + (f" ({pays})" if pays else "")
+    return short(scene.number, transition.probability) + (f" ({pays})" if pays else "")
 
 
 def draw_links(ui: Ui, scene: Scene, links: list[Link], ink: Colour, room: float) -> None:
@@ -39,9 +40,11 @@ def draw_links(ui: Ui, scene: Scene, links: list[Link], ink: Colour, room: float
         leaves_lit = state == scene.lit and pointed is None
         colour = ui.theme.accent if lit else ink if leaves_lit else faded(ink, 0.5)
         arrow(ui, curve, colour, 1 + 1.2 * transition.probability + 0.8 * (lit or leaves_lit))
+        if to == END:
+            ui.fill(Box.around(curve.end, 9, 9), ink, 2)
         label = link_label(scene, transition)
         if ui.text_width(label, SMALL_NUMBER) > room:
-            label = fitted(scene.number, transition.probability)
+            label = short(scene.number, transition.probability)
         place = Box.around(centre, ui.text_width(label, SMALL_NUMBER) + 2, 13)
         click = transitions.click and partial(transitions.click, state, to)
         middle = curve.at(0.5)

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from game.screens.rover.derived import remembered
+from game.screens.rover.transitions import pointed_transition
 from game.screens.rover.world.scene import Scene, Walker
 from game.ui.box import Box, Point
 from game.ui.controls import Control
@@ -24,6 +25,13 @@ def offer_state(ui: Ui, scene: Scene, state: int, box: Box) -> bool:
     """Declares the control `rover.state.N`. True if the user is pointing at it."""
     press = partial(scene.click, state) if scene.click else None
     return ui.offer(Control(f"{KEY}.{state}", box, scene.tip(state), press, group=KEY))
+
+
+def pointed_state(ui: Ui, scene: Scene) -> int | None:
+    """The state under the pointer or the focus, or the one that such an arrow or cell leaves."""
+    group, _, number = ui.controls.attended.rpartition(".")
+    state = int(number) if group == KEY else (pointed_transition(ui) or (None,))[0]
+    return state if state is not None and state < len(scene.model.states) else None
 
 
 @remembered

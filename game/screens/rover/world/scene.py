@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.screens.rover.derived import remembered
+from game.screens.rover.figures import short, signed
 from game.screens.rover.transitions import Transitions
 from learning.markov.model import Flags, Floats, Model
 
@@ -87,7 +88,7 @@ class Scene:
         ]
         for caption, values in ((self.caption, self.values), (self.exact_caption, self.exact)):
             if values is not None and state != self.hidden:
-                lines.append(f"{caption}: {self.number(float(values[state]))}")
+                lines.append(f"{caption}: {self.number(float(values[state]), 4)}")
         if actions := self.actions_in_words(state):
             lines.append(f"Takes: {actions}")
         return "\n".join([*lines, self.click_tip]).strip()
@@ -97,18 +98,3 @@ class Scene:
 def limits_of(*arrays: Floats | None) -> tuple[float, float]:
     known = [np.zeros(1), *(array for array in arrays if array is not None)]
     return min(float(each.min()) for each in known), max(float(each.max()) for each in known)
-
-
-def short(number: Callable[..., str], value: float) -> str:
-    """A value in about five characters, as the lecture prints them."""
-    size = abs(value)
-    return number(value, 2 if size < 100 else 1 if size < 1000 else 0) if size else "0"
-
-
-def fitted(number: Callable[..., str], value: float) -> str:
-    """A value in full if that is short, as 0.125 is."""
-    return number(value) if len(number(value)) <= 5 else short(number, value)
-
-
-def signed(number: Callable[..., str], reward: float) -> str:
-    return ("+" if reward > 0 else "") + number(reward) if reward else ""

@@ -1,5 +1,7 @@
 """A state as a tile tinted by its value, for grids and graphs."""
 
+from game.screens.rover.derived import remembered
+from game.screens.rover.figures import draw_figure, short, signed
 from game.screens.rover.world.marks import (
     LEGEND_HEIGHT,
     draw_legend,
@@ -8,14 +10,15 @@ from game.screens.rover.world.marks import (
     offer_state,
     progress_of,
 )
-from game.screens.rover.world.scene import Scene, short
+from game.screens.rover.world.scene import Scene
 from game.ui.box import Box, between
 from game.ui.interface import Ui
-from game.ui.theme import BOLD_NUMBER, CARD_RADIUS, SMALL_NUMBER, STRONG
+from game.ui.theme import BOLD_NUMBER, CARD_RADIUS, SMALL_NUMBER, STRONG, Style
 from game.ui.widgets import scale_legend
+from learning.markov.model import Model
 
 
-def draw_ground(ui: Ui, box: Box, scene: Scene, names_exact: bool = True) -> Box:
+def draw_ground(ui: Ui, box: Box, scene: Scene) -> Box:
     """A card with the legend and the colour scale. Gives the room under them."""
     ui.fill(box, ui.theme.card, CARD_RADIUS)
     top, rest = box.inset(14, 2).cut_top(LEGEND_HEIGHT)
@@ -28,38 +31,70 @@ def draw_ground(ui: Ui, box: Box, scene: Scene, names_exact: bool = True) -> Box
             else (short(scene.number, each) for each in (-size, size))
         )
         scale_legend(ui, scale, *ends)
-    shown = scene if names_exact else Scene(scene.model, scene.number, scene.values, scene.caption)
-    draw_legend(ui, top, shown, ui.theme.muted, outlines=False)
+    draw_legend(ui, top, scene, ui.theme.muted, outlines=False)
     return rest.cut_bottom(10)[1]
 
 
-def draw_tile(ui: Ui, scene: Scene, state: int, tile: Box, radius: float, name: str = "") -> None:
-    """From the top: name and reward, value, and exact value, as far as there is room."""
-    theme, model = ui.theme, scene.model
-    known = scene.values is not None and state != scene.hidden
-    shade = scene.shade(scene.values[state]) if scene.values is not None and known else 0.5
+def draw_tile(ui: Ui, scene: Scene, state: int, tile: Box, radius: float, named: bool) -> None:
+    """A `named` tile says its state and its actions in words; any other has policy arrows."""
+    theme, tint = ui.theme, scene.exact if scene.values is None else scene.values
+    shade = 0.5 if tint is None or state == scene.hidden else scene.shade(tint[state])
     ground = theme.value_colour(ui.motion.ease(("tile", state), shade))
     pointed = offer_state(ui, scene, state, tile)
     ui.fill(tile, theme.hovered(ground) if pointed else ground, radius)
-    if model.terminal[state]:
+    if scene.model.terminal[state]:
         ui.outline(tile.inset(2), theme.on_scale, max(0, radius - 2))
     if state == scene.lit:
         ui.outline(tile.inset(-1), theme.accent, radius + 1, 2.5)
-    inside, ink = tile.inset(3, 2), theme.on_scale
-    value = scene.written(scene.values, state)
-    if scene.policy is not None and not name and not model.terminal[state]:
-        has_room = value and inside.w >= 60
-        sign, inside = inside.cut_right(min(30, inside.w * 0.34) if has_room else inside.w)
-        draw_policy(ui, scene, state, sign.centred(sign.w, min(30, sign.h)), ink)
-    heading = f"{name}  {scene.reward_label(state)}".strip()
-    lines = [(value, BOLD_NUMBER.sized(13 if inside.w >= 44 else 10))] if value else []
-    if heading and (name or not lines or inside.h >= 39):
-        lines.insert(0, (heading, STRONG.sized(12) if name else SMALL_NUMBER))
-    if scene.exact is not None and inside.h >= 13 * (len(lines) + 1):
-        lines.append((f"({scene.written(scene.exact, state)})", SMALL_NUMBER.sized(10)))
+    inside = tile.inset(3, 2)
+    if scene.policy is not None and not named and not scene.model.terminal[state]:
+        beside = inside.w > 1.3 * inside.h
+        sign, inside = (
+            inside.cut_right(min(30, inside.w * 0.34))
+            if beside
+            else inside.cut_bottom(min(28, inside.h / 2))
+        )
+        draw_policy(ui, scene, state, sign.centred(sign.w, min(30, sign.h)), theme.on_scale)
+    lines = _lines(ui, scene, state, inside, named)
     rows = inside.centred(inside.w, min(inside.h, 16 * len(lines))).rows(len(lines))
     for (text, style), row in zip(lines, rows, strict=True) if inside.w >= 24 else ():
-        ui.text(text, row, style, ink, "centre", elide=True)
+        draw_figure(ui, text, row, style, theme.on_scale)
+
+
+def _lines(ui: Ui, scene: Scene, state: int, room: Box, named: bool) -> list[tuple[str, Style]]:
+    """From the top: name and reward, value, and exact value, as far as there is room."""
+    value, reward = scene.written(scene.values, state), scene.reward_label(state)
+    lines = [(value, BOLD_NUMBER)] if value else []
+    if named:
+        style, actions = STRONG.sized(12), scene.actions_in_words(state)
+        name = scene.model.states[state] + (f": {actions}" if actions else "")
+        fits = ui.text_width(f"{name}  {reward}", style) <= room.w + 8
+        lines.insert(0, (f"{name}  {reward}".strip() if fits else name, style))
+    elif (heading := reward or _jump_label(scene, state)) and (not lines or room.h >= 39):
+        lines.insert(0, (heading, SMALL_NUMBER))
+    if scene.exact is not None and room.h >= 13 * (len(lines) + 1):
+        lines.append((f"({scene.written(scene.exact, state)})", SMALL_NUMBER.sized(10)))
+    return lines
+
+
+def _jump_label(scene: Scene, state: int) -> str:
+    jump = _jumps(scene.model).get(state)
+    return (
+        f"{signed(scene.number, jump[1])} → {scene.model.states[jump[0]]}".strip() if jump else ""
+    )
+
+
+@remembered
+def _jumps(model: Model) -> dict[int, tuple[int, float]]:
+    """The next state and reward of each state whose actions all do the same, as a trapdoor's do."""
+    outcomes = model.outcomes()
+    results: dict[int, set[tuple[int, float]]] = {}
+    for state, to, reward in zip(
+        outcomes.state.tolist(), outcomes.next_state.tolist(), outcomes.reward.tolist(), strict=True
+    ):
+        results.setdefault(state, set()).add((to, reward))
+    sure = {state: found.pop() for state, found in results.items() if len(found) == 1}
+    return {state: jump for state, jump in sure.items() if jump[0] != state}
 
 
 def draw_walker(ui: Ui, scene: Scene, tiles: list[Box]) -> None:

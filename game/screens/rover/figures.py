@@ -1,0 +1,35 @@
+"""Numbers for small places: on a bar, in a tile, in the cell of a table."""
+
+from collections.abc import Callable
+
+from game.ui.box import Box
+from game.ui.interface import Ui
+from game.ui.theme import Colour, Style
+
+SMALLEST_TYPE = 10
+
+
+def short(number: Callable[..., str], value: float) -> str:
+    """A value in about five characters, as the lecture prints them: 0.125 in full, but 15.31."""
+    size = abs(value)
+    decimals = 2 if size < 100 else 1 if size < 1000 else 0
+    is_short = abs(size - round(size, decimals + (size < 10))) <= 1e-12 * size
+    return number(value) if is_short else number(value, decimals)
+
+
+def signed(number: Callable[..., str], reward: float) -> str:
+    return ("+" if reward > 0 else "") + short(number, reward) if reward else ""
+
+
+def draw_figure(ui: Ui, text: str, box: Box, style: Style, ink: Colour) -> None:
+    """Centred, and smaller if need be. A tiny number cut short would mislead, so it is ≈0."""
+    smallest = style.sized(SMALLEST_TYPE)
+    if ui.text_width(text, smallest) <= box.w - 1:
+        ui.text(
+            text, box, style if ui.text_width(text, style) <= box.w else smallest, ink, "centre"
+        )
+        return
+    digits = text.strip("()−")
+    if digits.startswith("0.00") or "e−" in digits:
+        text = "(≈0)" if text.startswith("(") else "≈0"
+    ui.text(text, box, smallest, ink, "centre", elide=True)
