@@ -17,6 +17,12 @@ def short(number: Callable[..., str], value: float) -> str:
     return number(value) if is_short else number(value, decimals)
 
 
+def steady(number: Callable[..., str], value: float) -> str:
+    """As `short`, but with two decimals at least, so that a row of values does not jitter."""
+    is_round = 0 < abs(value) < 100 and abs(value - round(value, 2)) <= 1e-12 * abs(value)
+    return number(value, 2) if is_round else short(number, value)
+
+
 def signed(number: Callable[..., str], reward: float) -> str:
     return ("+" if reward > 0 else "") + short(number, reward) if reward else ""
 

@@ -46,6 +46,7 @@ def draw_panel(
         if view.follows_policy and state.model.has_actions:
             _policy_row(ui, panel, state)
         if view.has_sliders:
+            _no_values_row(ui, panel, view)
             draw_sliders(ui, panel, state)
         _history_row(ui, panel, state)
 
@@ -117,6 +118,13 @@ def _policy_row(ui: Ui, panel: Panel, state: RoverState) -> None:
     menu(ui, "rover.policy", panel.labelled("Policy π"), labels, chosen, choose, tip, tips)
     if (solved := state.solved) and solved.policy.name != chosen:
         panel.note("No policy is best at this γ, so the uniform one is followed.")
+
+
+def _no_values_row(ui: Ui, panel: Panel, view: View) -> None:
+    if solved := view.state.solved:
+        exact = solved.followed if view.follows_policy else solved.best
+        if exact.why_not:
+            panel.note(exact.why_not, ui.theme.warning)
 
 
 def _history_row(ui: Ui, panel: Panel, state: RoverState) -> None:

@@ -62,11 +62,13 @@ class WorldView(View):
             partial(setattr, self, "_arrows"), "Whose transitions the arrows and the matrix show.",
         )  # fmt: skip
 
-    def matrix_page(self, ui: Ui, transitions: Transitions, lit_row: int) -> Page:
+    def matrix_page(
+        self, ui: Ui, transitions: Transitions, lit_row: int, key: str = "rover.matrix"
+    ) -> Page:
         def draw(box: Box) -> None:
             if transitions.model.has_actions:
                 box = footnoted(ui, box, f"For {transitions.model.actions[transitions.action]}")
-            draw_matrix(ui, "rover.matrix", box, transitions, self.session.number, lit_row=lit_row)
+            draw_matrix(ui, key, box, transitions, self.session.number, lit_row=lit_row)
 
         mixed = self.state.model.has_actions and not transitions.model.has_actions
         whose = ", under the policy" if mixed else ""

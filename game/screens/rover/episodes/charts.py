@@ -6,6 +6,7 @@ import numpy as np
 
 from game.screens.rover.cards import footnoted
 from game.screens.rover.episodes.sample import Sample, shares_of_visits
+from game.screens.rover.figures import draw_figure
 from game.screens.rover.words import clipped
 from game.screens.rover.world.chart import outline_of
 from game.ui.axes import Axis
@@ -18,7 +19,7 @@ from learning.markov.model import Floats, Model
 from learning.notation import subscript
 
 POINTS = 120
-NARROWEST_BAR = 34
+NARROWEST_BAR = 42
 
 
 def draw_returns(ui: Ui, box: Box, sample: Sample, done: int, number: Callable[..., str]) -> None:
@@ -76,17 +77,19 @@ def _long_run_in_words(limit: LongRun, steps: int) -> str:
 
 
 def _draw_bars(ui: Ui, box: Box, model: Model, visits: Floats | None, exact: Floats) -> None:
+    """The exact share is a level line, and its number stands in brackets."""
     theme = ui.theme
     top = max(exact.max(), 0 if visits is None else visits.max()) or 1
     for state, column in enumerate(box.columns(len(exact))):
-        name, column = column.cut_bottom(15)
-        figure, area = column.cut_bottom(14, 2)
+        name, column = column.cut_bottom(14)
+        figure, area = column.cut_bottom(13)
         ui.text(model.states[state], name, SMALL, theme.muted, "centre", elide=True)
-        ui.text(f"{exact[state]:.3f}", figure, SMALL_NUMBER, align="centre")
+        draw_figure(ui, f"({exact[state]:.3f})", figure, SMALL_NUMBER, theme.text)
+        figure, area = area.cut_bottom(13, 2)
         area = area.centred(min(26, area.w - 10), area.h - 4)
         if visits is not None:
             share = min(1, ui.motion.ease(("visits", state), visits[state] / top))
             ui.fill(area.cut_bottom(area.h * share)[0], theme.accent, 2)
-            ui.explain(f"rover.visits.{state}", column, f"{visits[state]:.1%} of all visits so far")
+            draw_figure(ui, f"{visits[state]:.3f}", figure, SMALL_NUMBER, theme.accent)
         y = area.bottom - area.h * exact[state] / top
         ui.rule((area.x - 3, y), (area.right + 3, y), theme.text, 2)

@@ -1,9 +1,11 @@
-"""The cards of the Learn view: the latest updates, and the error over time."""
+"""The cards of the Learn view: the latest updates, the worth of its plan, and the error."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from game.screens.rover.cards import draw_note
+from game.screens.rover.table import TableRow, draw_table
+from game.screens.rover.world.scene import Scene
 from game.screens.screen import Session
 from game.ui.axes import Axis
 from game.ui.box import Box
@@ -52,6 +54,16 @@ def draw_updates(
         ui.text(
             text, line, SMALL_NUMBER, theme.text if change is shown else theme.muted, elide=True
         )
+
+
+def draw_plan(ui: Ui, box: Box, scene: Scene, earned: Floats | None) -> None:
+    """What the learner expects of its best actions, what they really earn, and the best."""
+    if earned is None:
+        draw_note(ui, box, "At this γ, acting on what it knows so far has no finite value.")
+        return
+    arrays = {"hopes": scene.values, "earns": earned, "best": scene.exact}
+    rows = [TableRow(label, partial(scene.written, array)) for label, array in arrays.items()]
+    draw_table(ui, box, scene.model, max(0, scene.lit), rows)
 
 
 def draw_error(ui: Ui, box: Box, steps: Floats, errors: Floats) -> None:

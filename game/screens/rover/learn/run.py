@@ -13,9 +13,11 @@ from learning.markov.episodes import Episode
 from learning.markov.learners import Learner, Lesson, learned_from
 from learning.markov.methods import Change
 from learning.markov.model import Flags, Floats, Model
+from learning.markov.undiscounted import NoValuesError
 
 MOST_STEPS = 2_000_000
 QUICK_STEPS = 60_000  # what can be learned within a frame
+MOST_STATES_JUDGED = 64
 TRACED_STEPS = 8
 REMEMBERED_CHANGES = 12
 
@@ -40,6 +42,7 @@ class Snapshot:
     q: Floats | None = None
     estimate: Model | None = None
     notes: tuple[str, ...] = ()
+    earned: Floats | None = None  # the true values of acting on `best`
 
 
 class Pupil:
@@ -68,8 +71,18 @@ class Pupil:
         return Snapshot(
             steps, learner.values, learner.exact.values, lessons[-1] if lessons else None,
             self._changes, learner.steps_to_episode_end, (marks.clip(1), errors),
-            learner.best, learner.q, learner.estimate, tuple(learner.notes),
+            learner.best, learner.q, learner.estimate, tuple(learner.notes), _earned(learner),
         )  # fmt: skip
+
+
+def _earned(learner: Learner) -> Floats | None:
+    """It takes a solve, so it is left out for a large model. At γ = 1 there may be none."""
+    if learner.best is None or len(learner.model.states) > MOST_STATES_JUDGED:
+        return None
+    try:
+        return learner.policy_values()
+    except NoValuesError:
+        return None
 
 
 class LearningRun:

@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from game.screens.rover.cards import Page, footnoted, places_in
+from game.screens.rover.cards import Page, places_in
 from game.screens.rover.derived import as_sentence
-from game.screens.rover.learn.charts import draw_error, draw_updates
+from game.screens.rover.learn.charts import draw_error, draw_plan, draw_updates
 from game.screens.rover.learn.narration import METHODS, lesson_in_words
 from game.screens.rover.learn.run import (
+    MOST_STATES_JUDGED,
     MOST_STEPS,
     QUICK_STEPS,
     LearningRun,
@@ -14,7 +15,6 @@ from game.screens.rover.learn.run import (
     Snapshot,
     taught_by,
 )
-from game.screens.rover.matrix import draw_matrix
 from game.screens.rover.plan.actions import draw_q_table
 from game.screens.rover.running import RunningView, speeds
 from game.screens.rover.state import RoverState
@@ -107,25 +107,8 @@ class LearnView(RunningView):
         true = self.transitions(model, max(0, step.action) if step else 0)
         scene = self._scene(now, true, step.state if step else -1)
         draw_world(ui, places.world, scene)
-        choose = partial(setattr, self, "_chosen")
-        left = {
-            "Updates": Page(
-                "The latest updates. Click one to see it below.",
-                lambda box: draw_updates(ui, box, self.session, now.changes, change, choose),
-            )
-        }
-        right = self._error_page(ui, now) | {"True model": self.matrix_page(ui, true, scene.lit)}
-        if scene.transitions and self.counts:
-            left = {"Its model": self._estimate_page(ui, scene.transitions, scene.lit)} | left
-            right = dict(reversed(right.items()))
-        if (Q := now.q) is not None and model.has_actions:
-            focus, number = max(0, scene.lit), self.session.number
-            right["Q"] = Page(
-                "The learner's Q for each state and action, with the largest marked.",
-                lambda box: draw_q_table(ui, box, model, Q, focus, scene.hidden >= 0, number),
-            )
-        self.cards.draw(ui, places.left, left)
-        self.cards.draw(ui, places.right, right)
+        self.cards.draw(ui, places.left, self._learners_pages(ui, now, scene))
+        self.cards.draw(ui, places.right, self._judges_pages(ui, now, scene, true))
         sentence = lesson_in_words(model, self.method, now.lesson, self.session.number)
         if change and change is self._chosen:
             sentence = f"An update of {change.working.subject}, from the list."
@@ -196,16 +179,35 @@ class LearnView(RunningView):
             click=self.state.select, click_tip="Click to change its reward.",
         )  # fmt: skip
 
-    def _error_page(self, ui: Ui, now: Snapshot) -> dict[str, Page]:
-        if (errors := now.errors) is None:
-            return {}
-        tip = "The largest distance of a learned value from the exact one."
-        return {"Error": Page(tip, lambda box: draw_error(ui, box, *errors))}
+    def _learners_pages(self, ui: Ui, now: Snapshot, scene: Scene) -> dict[str, Page]:
+        """What the learner knows."""
+        pages, choose = {}, partial(setattr, self, "_chosen")
+        if scene.transitions:
+            tip = "Its counts as shares. What it has never tried, it believes to end the episode."
+            page = self.matrix_page(ui, scene.transitions, scene.lit, "rover.estimate")
+            pages["Its model"] = page._replace(tip=tip)
+        pages["Updates"] = Page(
+            "The latest updates. Click one to see it below.",
+            lambda box: draw_updates(ui, box, self.session, now.changes, self.change, choose),
+        )
+        if (Q := now.q) is not None and scene.model.has_actions:
+            focus, hidden = max(0, scene.lit), scene.hidden >= 0
+            pages["Q"] = Page(
+                "The learner's Q for each state and action, with the largest marked.",
+                lambda box: draw_q_table(ui, box, scene.model, Q, focus, hidden, scene.number),
+            )
+        return pages
 
-    def _estimate_page(self, ui: Ui, believed: Transitions, lit: int) -> Page:
-        def draw(box: Box) -> None:
-            if believed.model.has_actions:
-                box = footnoted(ui, box, f"For {believed.model.actions[believed.action]}")
-            draw_matrix(ui, "rover.estimate", box, believed, self.session.number, lit_row=lit)
-
-        return Page("Its counts as shares. What it has never tried, it believes to end.", draw)
+    def _judges_pages(
+        self, ui: Ui, now: Snapshot, scene: Scene, true: Transitions
+    ) -> dict[str, Page]:
+        """What only we know. The true model comes first when there is an estimate beside it."""
+        pages = {"True model": self.matrix_page(ui, true, scene.lit)}
+        if errors := now.errors:
+            tip = "The largest distance of a learned value from the exact one."
+            error = {"Error": Page(tip, lambda box: draw_error(ui, box, *errors))}
+            pages = pages | error if self.counts else error | pages
+        if now.best is not None and len(now.values) <= MOST_STATES_JUDGED:
+            tip = "What it expects of its best actions, beside what they earn in the true model."
+            pages["Its plan"] = Page(tip, lambda box: draw_plan(ui, box, scene, now.earned))
+        return pages

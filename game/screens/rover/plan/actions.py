@@ -4,17 +4,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from game.screens.rover.cards import draw_note
+from game.screens.rover.cards import Page, draw_note
 from game.screens.rover.derived import remembered
 from game.screens.rover.figures import short
+from game.screens.rover.running import WorldView
 from game.screens.rover.table import TableRow, draw_table, rows_that_fit, states_around
-from game.screens.screen import Session
 from game.ui.box import Box
 from game.ui.interface import Ui
 from game.ui.theme import BOLD_NUMBER, NUMBER, SMALL, SMALL_NUMBER, STRONG
 from learning.markov.model import Floats, Model
 from learning.markov.worked_backups import ActionValue, Backup
-from learning.notation import Working
 
 OPTION_HEIGHT = 33
 
@@ -24,19 +23,25 @@ def favourite(backup: Backup) -> ActionValue:
     return max(backup.options, key=lambda option: option.weight)
 
 
-def draw_options(
-    ui: Ui,
-    box: Box,
-    session: Session,
-    model: Model,
-    backup: Backup,
-    asked: Working | None,
-    mark: str,
-) -> None:
+def draw_q_card(ui: Ui, box: Box, view: WorldView, backup: Backup | None, mark: str) -> None:
     """The actions that count are marked: with `mark`, or if that is empty with their chance."""
-    if model.terminal[backup.state]:
-        draw_note(ui, box, f"{model.states[backup.state]} is terminal, so it offers no action.")
-        return
+    model = view.state.model
+
+    def draw(inside: Box) -> None:
+        if backup is None:
+            draw_note(ui, inside, "Each action's Q appears here, once there are values to go on.")
+        elif model.terminal[backup.state]:
+            draw_note(ui, inside, "A terminal state offers no action.")
+        else:
+            _draw_options(ui, inside, view, backup, mark)
+
+    title = f"Q in {model.states[backup.state]}" if backup else "Q"
+    tip = "An action's Q is its reward, plus γ × the mean value of where it leads."
+    view.cards.draw(ui, box, {title: Page(tip, draw)})
+
+
+def _draw_options(ui: Ui, box: Box, view: WorldView, backup: Backup, mark: str) -> None:
+    session, model, asked = view.session, view.state.model, view.working
     theme, room = ui.theme, int(box.h // OPTION_HEIGHT)
     options = list(backup.options)
     secret = asked.answer() if asked and session.quiz.hides(asked) else None

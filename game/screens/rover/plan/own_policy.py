@@ -4,8 +4,8 @@ from functools import partial
 
 from game.screens.rover.cards import MATRIX, Page, places_in
 from game.screens.rover.derived import Derived, remembered
-from game.screens.rover.figures import short
-from game.screens.rover.plan.actions import draw_options, favourite
+from game.screens.rover.figures import steady
+from game.screens.rover.plan.actions import draw_q_card, favourite
 from game.screens.rover.running import WorldView
 from game.screens.rover.solved import Solved
 from game.screens.rover.state import RoverState
@@ -67,11 +67,7 @@ class OwnPolicy(WorldView):
             return
         places = places_in(subject)
         draw_world(ui, places.world, scene)
-        options = Page(
-            "The value of taking each action once, and following your policy after that.",
-            lambda box: draw_options(ui, box, self.session, model, backup, self.working, ""),
-        )
-        self.cards.draw(ui, places.left, {f"Q in {model.states[focus]}": options})
+        draw_q_card(ui, places.left, self, backup, "")
         pages = {
             "Beside the best": Page(
                 "The states where your policy is worth less than the best one are marked.",
@@ -121,7 +117,7 @@ class OwnPolicy(WorldView):
 
             def loss(state: int) -> str:
                 lost = float(best[state] - yours[state]) if worse[state] else 0.0
-                return "?" if state == scene.hidden else short(scene.number, lost)
+                return "?" if state == scene.hidden else steady(scene.number, lost)
 
             rows.append(TableRow("best", partial(scene.written, best), quiet=True))
             rows.append(TableRow("loss", loss, [state for state in near if worse[state]]))

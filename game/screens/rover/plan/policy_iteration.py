@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.screens.rover.cards import MATRIX, Page, draw_note, places_in
+from game.screens.rover.cards import MATRIX, Page, places_in
 from game.screens.rover.derived import Derived, remembered
 from game.screens.rover.figures import short
-from game.screens.rover.plan.actions import draw_options, favourite
+from game.screens.rover.plan.actions import draw_q_card, favourite
 from game.screens.rover.running import RunningView, speeds
 from game.screens.rover.solved import Solved
 from game.screens.rover.state import RoverState
@@ -129,16 +129,7 @@ class PolicyIteration(RunningView):
             click=self.state.select, click_tip="Click for its arithmetic.",
         )  # fmt: skip
         draw_world(ui, places.world, scene)
-
-        def options(box: Box) -> None:
-            if backup:
-                mark = "the max" if stage.improves else "the policy"
-                draw_options(ui, box, self.session, model, backup, self.working, mark)
-            else:
-                draw_note(ui, box, "Each action's Q appears once the policy is evaluated.")
-
-        tip = "The value of taking each action once, and following the policy after that."
-        self.cards.draw(ui, places.left, {f"Q in {model.states[focus]}": Page(tip, options)})
+        draw_q_card(ui, places.left, self, backup, "the max" if stage.improves else "the policy")
         pages = {
             "Rounds": Page(
                 "Each policy and its values. The actions that changed are marked.",

@@ -1,8 +1,8 @@
 """Value iteration: sweeps in which the max picks an action."""
 
-from game.screens.rover.cards import MATRIX, Page, draw_note, places_in
+from game.screens.rover.cards import MATRIX, Page, places_in
 from game.screens.rover.derived import remembered
-from game.screens.rover.plan.actions import draw_options, draw_q_table, favourite
+from game.screens.rover.plan.actions import draw_q_card, draw_q_table, favourite
 from game.screens.rover.solved import Exact, Solved
 from game.screens.rover.state import RoverState
 from game.screens.rover.values.sweeping import SweepingView
@@ -44,24 +44,12 @@ class ValueIteration(SweepingView):
         scene = self.scene(sweeps, now, transitions, flowing, "Exact best V*")
         draw_world(ui, places.world, scene)
 
-        def options(box: Box) -> None:
-            if backup:
-                draw_options(ui, box, self.session, model, backup, self.working, "the max")
-            else:
-                draw_note(
-                    ui,
-                    box,
-                    "An action's Q is its reward, plus γ × the mean value of where it leads.",
-                )
+        draw_q_card(ui, places.left, self, backup, "the max")
 
         def table(box: Box) -> None:
             Q = _q_so_far(sweeps, now.k, now.done)
             draw_q_table(ui, box, model, Q, max(0, scene.lit), self.hidden, self.session.number)
 
-        title = f"Q in {model.states[backup.state]}" if backup else "Q"
-        self.cards.draw(
-            ui, places.left, {title: Page("The value of taking each action first.", options)}
-        )
         pages = {
             "Sweeps": self.table_page(ui, sweeps, now),
             "All Q": Page("Q in this sweep for every state, with the max marked.", table),

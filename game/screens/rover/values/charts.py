@@ -56,7 +56,7 @@ def draw_sweep_table(
 def draw_errors(ui: Ui, box: Box, sweeps: Sweeps, whole_sweeps: int) -> None:
     errors, theme = sweeps.errors, ui.theme
     if errors is None:
-        draw_note(ui, box, sweeps.exact.why_not)
+        draw_note(ui, box, "There are no exact values to measure an error from.")
         return
     if not errors.any():
         draw_note(ui, box, "Every value is 0, so V₀ is exact already.")

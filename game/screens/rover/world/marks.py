@@ -24,7 +24,9 @@ _SIGNS = {(0, -1): "←", (0, 1): "→", (-1, 0): "↑", (1, 0): "↓"}
 def offer_state(ui: Ui, scene: Scene, state: int, box: Box) -> bool:
     """Declares the control `rover.state.N`. True if the user is pointing at it."""
     press = partial(scene.click, state) if scene.click else None
-    return ui.offer(Control(f"{KEY}.{state}", box, scene.tip(state), press, group=KEY))
+    key = f"{KEY}.{state}"
+    tip = scene.tip(state) if ui.controls.pointed(key) else "A state."  # only one is ever read
+    return ui.offer(Control(key, box, tip, press, group=KEY))
 
 
 def pointed_state(ui: Ui, scene: Scene) -> int | None:

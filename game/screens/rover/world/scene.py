@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.screens.rover.derived import remembered
-from game.screens.rover.figures import short, signed
+from game.screens.rover.figures import signed, steady
 from game.screens.rover.transitions import Transitions
 from learning.markov.model import Flags, Floats, Model
 
@@ -65,7 +65,7 @@ class Scene:
     def written(self, values: Floats | None, state: int) -> str:
         if values is None:
             return ""
-        return "?" if state == self.hidden else short(self.number, float(values[state]))
+        return "?" if state == self.hidden else steady(self.number, float(values[state]))
 
     def reward_label(self, state: int) -> str:
         return signed(self.number, float(self.model.state_reward[state]))

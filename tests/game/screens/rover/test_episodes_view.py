@@ -66,7 +66,7 @@ def test_the_exact_chances_at_a_step_and_in_the_long_run(open_rover):
     chances = np.linalg.matrix_power(built_in("rover").transition_matrix(), 2)[3]
     assert all(f"({chance:.2f})" in user.text() for chance in chances[1:6])
     user.click("rover.card.long run")
-    assert user.text().count("0.143") == 7  # the matrix is symmetric, so every share is 1/7
+    assert user.text().count("(0.143)") == 7  # the matrix is symmetric, so every share is 1/7
 
 
 def test_episodes_follow_the_chosen_policy_from_the_chosen_start(open_rover):

@@ -96,3 +96,13 @@ def test_an_update_is_hidden_until_it_is_revealed(open_rover):
     assert "3.7" not in user.text()
     user.enter("quiz.guess", "3.7")
     assert "Right: 3.7." in user.text()
+
+
+def test_a_plan_is_judged_in_the_true_model(open_rover):
+    user = open_rover("rover-deterministic", "learn")
+    user.choose("rover.method", "q-learning")
+    user.click("rover.card.its plan")
+    assert user.screen.view.snapshot.earned[6] < 16  # every action ties, so it drifts
+    learn_flat_out(user, 5000)
+    assert user.screen.view.snapshot.earned == pytest.approx([2, 1, 1.25, 2.5, 5, 10, 20])
+    assert 2 * "2.00 1.00 1.25 2.50 5.00 10.00 20.00 " in user.text()

@@ -149,8 +149,8 @@ def test_every_built_in_model_is_drawn_cleanly_in_every_view(open_rover, name):
 @pytest.mark.parametrize(
     ("model", "exact"),
     [
-        (Model.from_arrays(np.eye(1), [3.0], 0.5, name="single"), "(6)"),
-        (Model.from_arrays(np.eye(2), [1.0, 2.0], 0.75, name="identity"), "(8)"),
+        (Model.from_arrays(np.eye(1), [3.0], 0.5, name="single"), "(6.00)"),
+        (Model.from_arrays(np.eye(2), [1.0, 2.0], 0.75, name="identity"), "(8.00)"),
         (Model.from_arrays(np.full((2, 2), 0.5), [0.0, 0.0], 1, name="unpaid"), "Every value is 0"),
     ],
     ids=lambda each: getattr(each, "name", ""),

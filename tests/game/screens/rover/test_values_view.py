@@ -42,7 +42,7 @@ def test_a_change_in_mid_animation_leaves_no_stale_number(open_rover):
     user.enter("rover.reward.number", "20")
     words = user.text().split()
     assert "26" in words  # 20 + 0.5 × 0.6 × 20
-    assert not {"13", "10", "+10", "(15.31)"} & set(words[: words.index("Error")])
+    assert not {"13", "13.00", "+10", "(15.31)"} & set(words)
 
 
 def test_at_gamma_one_the_values_grow_without_limit_and_can_be_watched(open_rover):
