@@ -5,9 +5,12 @@ functions call only those in their own file.
 """
 
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
-from numba import njit
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -18,5 +21,27 @@ def compiled(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A small helper of an inner loop, which costs no call."""
-    return cast(Function, njit(cache=True, forceinline=True, error_model="numpy")(function))
+    """A helper of an inner loop, which costs no call. It can neither make nor return an array.
+
+    That lets numba leave out its counting of references, which can halve a loop's speed.
+    """
+    options = {"cache": True, "forceinline": True, "error_model": "numpy", "_nrt": False}
+    return cast(Function, njit(**options)(function))
+
+
+@intrinsic
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        view = context.make_array(array)(context, builder, arguments[0])
+        place = context.cast(builder, arguments[1], index, types.intp)
+        item = cgutils.get_item_pointer(context, builder, array, view, [place])
+        address = builder.bitcast(item, cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep, data
+
+    return types.void(array, index), emit
+
+
+prefetch = cast(Callable[[Any, Any], None], _prefetch)
+"""In a compiled loop: start fetching `array[index]` from memory. Any index is safe."""

@@ -108,7 +108,7 @@ class Agent:
         seed = None if seed is None else chosen_seed(seed)
         player = self.training_opponent() if opponent is None else _opponent(opponent)
         if player is not None:
-            player.policy(self._arena(player))
+            player.policy(self._walked_graph(player))
         self._player = player
         self.opponent, self.seat = (player.name, seat) if player else (SELF, "both")
         if seed is not None:
@@ -222,24 +222,24 @@ class Agent:
     def load(cls, path: str | os.PathLike[str]) -> "Agent":
         return storage.read(Path(path), cls)
 
-    def _arena(self, opponent: Player | None) -> Graph:
+    def _walked_graph(self, opponent: Player | None) -> Graph:
         """The graph that its games walk, which tells twins apart if either side does."""
         return self.graph if opponent is None or opponent.symmetric else graph_of(self.board, False)
 
     def _play(self, games: int, trace: np.ndarray) -> Graph:
         opponent = self.training_opponent()
-        arena = self._arena(opponent)
-        shares_twins = arena.symmetric != self.graph.symmetric
-        entries = arena.twins_of_children if shares_twins else arena.moves.children
+        walked = self._walked_graph(opponent)
+        shares_twins = walked.symmetric != self.graph.symmetric
+        entries = walked.twins_of_children if shares_twins else walked.moves.children
         policy, seats = _NO_OPPONENT, td.SELF_PLAY
         if opponent is not None:
-            policy = opponent.policy(arena)
+            policy = opponent.policy(walked)
             seats = SEATS.index(self.seat) if self.seat in SEATS else td.ALTERNATE
-        learner = (entries, self.table, self.settings.rule)
+        arena = td.Arena(walked.moves, entries, policy, seats)
         # Ctrl-C takes effect as the loop returns, so its games are counted beforehand.
         first_game, self.training_games = self.training_games, self.training_games + games
-        td.play_games(arena.moves, *learner, policy, seats, first_game, games, self.rng, trace)
-        return arena
+        td.play_games(arena, self.table, self.settings.rule, first_game, games, self.rng, trace)
+        return walked
 
 
 def as_player(player: PlayerLike) -> Player:

@@ -92,9 +92,8 @@ class Match:
         epsilon = checked_number("epsilon", self.epsilon, 0, 1)
         following = self.agent.board.moves(self.position)
         entries = self.agent.graph.nodes(following.values())
-        move, exploratory = td.choose_move(
-            self.agent.table.values, entries, 0, len(entries), epsilon, self._rng.random()
-        )
+        values, dice = self.agent.table.values, int(self._rng.integers(td.FACES**3))
+        move, exploratory = td.choose_move(values, entries, 0, len(entries), epsilon, dice)
         return self._play(list(following)[move], "exploratory" if exploratory else "greedy")
 
     def undo(self) -> Move:

@@ -54,7 +54,7 @@ def mdpsolver_solver(P, R, gamma, tolerance, **settings):
         model.mdp(discount=gamma, rewards=R.tolist(), **lists)
 
         def solve():
-            model.solve(tolerance=tolerance, **settings)
+            model.solve(tolerance=tolerance, makeFinalCheck=False, **settings)
             return model.getValueVector()
 
         return solve

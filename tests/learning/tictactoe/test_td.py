@@ -1,9 +1,10 @@
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
 
-from learning.tictactoe.td import Schedule, back_up, choose_move, new_table
+from learning.tictactoe.td import FACES, Schedule, back_up, choose_move, new_table
 
 
 @pytest.mark.parametrize(("alpha", "expected"), [(0.0, 0.5), (0.5, 0.7), (1.0, 0.9)])
@@ -21,12 +22,12 @@ def test_alpha_falls_with_the_updates_of_a_position():
 
 def shares(values, epsilon):
     entries = np.arange(len(values), dtype=np.uint32)
-    chances = (np.arange(4_800) + 0.5) / 4_800
+    faces = [((np.arange(sides) + 0.5) / sides * FACES).astype(int) for sides in (16, 2, 5)]
+    throws = [int(a + b * FACES + c * FACES**2) for a, b, c in product(*faces)]
     counts = Counter(
-        choose_move(np.array(values), entries, 0, len(values), epsilon, chance)
-        for chance in chances
+        choose_move(np.array(values), entries, 0, len(values), epsilon, dice) for dice in throws
     )
-    return {choice: count / len(chances) for choice, count in counts.items()}
+    return {choice: count / len(throws) for choice, count in counts.items()}
 
 
 def test_ties_are_split_evenly_and_exploring_takes_another_move():
