@@ -29,8 +29,7 @@ def open_window(arguments: argparse.Namespace) -> None:
     app = App(window.get_surface(), settings, chosen_seed(None), Jobs(threaded=True))
     if trouble:
         app.session.messages.complain(trouble)
-    # Python's usual 5 ms would let an importing or compiling thread hold up each frame many times.
-    sys.setswitchinterval(0.0005)
+    share_the_interpreter()
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: setattr(app, "running", False))
     try:
@@ -43,6 +42,11 @@ def open_window(arguments: argparse.Namespace) -> None:
     for message in app.session.messages.shown:
         print(f"valuelab: {message.text}", file=sys.stderr)
     settings.save()
+
+
+def share_the_interpreter() -> None:
+    """Python's usual turn of 5 ms would let a busy thread hold up each frame many times."""
+    sys.setswitchinterval(0.0005)
 
 
 def _run(window: pygame.Window, app: App, tab: str, request: Request) -> None:

@@ -29,7 +29,6 @@ def inlined(function: Function) -> Function:
     return cast(Function, njit(**options)(function))
 
 
-@intrinsic
 def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         view = context.make_array(array)(context, builder, arguments[0])
@@ -43,5 +42,5 @@ def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     return types.void(array, index), emit
 
 
-prefetch = cast(Callable[[Any, Any], None], _prefetch)
+prefetch = cast(Callable[[Any, Any], None], intrinsic(_prefetch))
 """In a compiled loop: start fetching `array[index]` from memory. Any index is safe."""

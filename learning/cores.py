@@ -8,12 +8,15 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import pairwise
 from typing import TypeVar
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+STEPS_PER_THREAD = 60_000
+"""With fewer, waking a thread costs more than it saves."""
 
 
 def across_cores(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
@@ -22,6 +25,19 @@ def across_cores(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[
     if len(parts) < 2 or CORES == 1:
         return [work(part) for part in parts]
     return list(_pool(os.getpid()).map(work, parts))
+
+
+def over_ranges(work: Callable[[int, int], Result], count: int, cost: int) -> list[Result]:
+    """`work(low, high)` on ranges that cover `count` items, using threads if that pays.
+
+    `cost` is the number of simple steps in all of it.
+    """
+    parts = min(CORES, cost // STEPS_PER_THREAD)
+    if parts < 2:
+        return [work(0, count)]
+    cuts = [count * part // parts for part in range(parts + 1)]
+    others = [_pool(os.getpid()).submit(work, *part) for part in pairwise(cuts[1:])]
+    return [work(0, cuts[1]), *(other.result() for other in others)]
 
 
 @cache

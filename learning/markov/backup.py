@@ -12,7 +12,7 @@ from numpy import uint32, uint64
 from numpy.typing import ArrayLike
 
 from learning.compiled import compiled, inlined
-from learning.cores import CORES, across_cores
+from learning.cores import over_ranges
 from learning.errors import InputError
 from learning.markov.building import EPSILON, as_floats
 from learning.markov.model import NO_ACTION, Dynamics, Flags, Floats, Indices, Model
@@ -20,8 +20,6 @@ from learning.markov.policies import PolicyLike, make_policy
 
 REST = -1
 """In place of a choice: at γ = 1, stay for ever among choices that pay nothing."""
-OUTCOMES_PER_THREAD = 150_000
-"""With fewer, waking a thread costs more than it saves."""
 
 
 # Indices are unsigned in compiled loops, which spares a test for negative ones at every look-up.
@@ -161,19 +159,13 @@ def rounding(model: Model, values: Floats | float) -> float:
     A sum of k products is off by at most k half-epsilons of their size. Five more cover γ, the
     reward, and the decimals that the model was written in.
     """
-    size = model.extent.largest_reward + float(np.abs(values).max())
+    largest = abs(values) if isinstance(values, float) else float(np.abs(values).max())
+    size = model.extent.largest_reward + largest
     return (model.extent.most_outcomes + 5) * EPSILON / 2 * size
 
 
 def _over_states(model: Model, work: Callable[[int, int], None]) -> None:
-    """Calls `work(low, high)` on ranges that cover the states, using threads if that pays."""
-    states = len(model.states)
-    parts = min(CORES, len(model.dynamics.next_state) // OUTCOMES_PER_THREAD)
-    if parts < 2:
-        work(0, states)
-    else:
-        cuts = [states * part // parts for part in range(parts + 1)]
-        across_cores(lambda part: work(*part), pairwise(cuts))
+    over_ranges(work, len(model.states), len(model.dynamics.next_state))
 
 
 def _checked_values(model: Model, values: ArrayLike) -> Floats:

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from learning.compiled import compiled
 from learning.markov.backup import rounding
 from learning.markov.building import EPSILON
 from learning.markov.model import Floats, Indices, Model
@@ -41,11 +44,24 @@ class Bracket(NamedTuple):
 
 def bracket(model: Model, values: Floats, swept: Floats) -> Bracket:
     """MacQueen's bounds: each later sweep's changes lie within γ times the range of this one's."""
-    gamma, change = model.gamma, swept - values
-    low, high = float(change.min()), float(change.max())
+    return bracket_of_changes(model, *_extremes(values, swept))
+
+
+def bracket_of_changes(model: Model, low: float, high: float, size: float) -> Bracket:
+    """The same, from a sweep's least and greatest change and the size of the largest value."""
+    gamma = model.gamma
     if model.extent.can_end:  # the end is one more state, whose value never changes
         low, high = min(low, 0), max(high, 0)
     ahead, largest_change = gamma / (1 - gamma), max(-low, high)
     # The sum of later changes rests on probabilities summing to 1, which holds only to rounding.
     drift = (2 * model.extent.most_outcomes + 2) * EPSILON * largest_change / (1 - gamma)
-    return Bracket(ahead * low, ahead * high, (rounding(model, values) + drift) / (1 - gamma))
+    return Bracket(ahead * low, ahead * high, (rounding(model, size) + drift) / (1 - gamma))
+
+
+@compiled
+def _extremes(values: Floats, swept: Floats) -> tuple[float, float, float]:
+    low, high, size = np.inf, -np.inf, 0.0
+    for state in range(len(values)):
+        change = swept[state] - values[state]
+        low, high, size = min(low, change), max(high, change), max(size, abs(values[state]))
+    return low, high, size

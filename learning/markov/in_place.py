@@ -1,7 +1,7 @@
 """Sweeps that use each new value at once, so that news crosses a line or a grid in one pass."""
 
 import numpy as np
-from numpy import uint64
+from numpy import uint32, uint64
 
 from learning.compiled import compiled
 from learning.markov.model import Dynamics, Floats, Indices, Model
@@ -27,12 +27,14 @@ def _sweep_in_place(
         best, best_choice, held_q = -np.inf, held, 0.0
         for choice in range(uint64(first_choice[state]), uint64(first_choice[state + one])):
             elsewhere, stay = 0.0, 0.0
-            for at in range(uint64(first_outcome[choice]), uint64(first_outcome[choice + one])):
-                next_state = np.uint32(dynamics.next_state[at])
+            at, end = uint32(first_outcome[choice]), uint32(first_outcome[choice + one])
+            while at < end:
+                next_state = uint32(dynamics.next_state[at])
                 if next_state == state:
                     stay += dynamics.onward[at]
                 else:
                     elsewhere += dynamics.onward[at] * V[next_state]
+                at = uint32(at + 1)
             q = dynamics.expected_reward[choice] + gamma * elsewhere
             if stay > 0:  # the value of repeating the choice until it leads elsewhere
                 q = q / (1 - gamma * stay) if gamma * stay < 1 else -np.inf

@@ -114,7 +114,7 @@ class Learner:
 
     @property
     def steps_to_episode_end(self) -> int:
-        """Until this episode ends or is cut short; fewer, if that is too far ahead to be sampled."""
+        """Until this episode ends or is cut short; fewer, if that is too far ahead to sample."""
         ahead = self._ahead.is_last
         return int(ahead.argmax()) + 1 if ahead.any() else max(1, len(ahead))
 

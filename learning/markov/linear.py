@@ -7,7 +7,7 @@ import numpy as np
 
 from learning.errors import InputError
 from learning.markov.building import EPSILON
-from learning.markov.equations import Equations, eliminate, equations_of
+from learning.markov.equations import Equations, blank_equations, eliminate, written
 from learning.markov.model import Floats, Indices, Model, owners
 from learning.markov.stopping import Stop, check
 from learning.markov.substitution import refine
@@ -40,7 +40,7 @@ def is_local(model: Model) -> bool:
 def policy_values(model: Model, choices: Indices, stop: Stop | None = None) -> Floats:
     """V = (I − γP)⁻¹R, to rounding. At γ = 1 the choices must lead to an end or a rest."""
     check(stop)
-    equations = equations_of(model, choices)
+    equations = written(blank_equations(model), model, choices)
     if is_narrow(model):
         V = eliminate(equations, model.extent.reach)
         if not abs(V).max() < 1e300:
@@ -62,9 +62,8 @@ def _factorised(equations: Equations) -> Floats:
     from scipy.sparse import csr_array, eye_array
     from scipy.sparse.linalg import splu
 
-    first, next_state, weight, reward, leak = equations
+    _, _, first, next_state, weight, reward, leak, _ = equations
     state, states = owners(first), len(reward)
-    next_state, weight = next_state[: len(state)], weight[: len(state)]
     matrix = eye_array(states) - csr_array((weight, next_state, first), shape=(states, states))
     try:  # The diagonal dominates each row, so it needs no pivoting.
         factors = splu(matrix.tocsc(), diag_pivot_thresh=0)

@@ -1,39 +1,62 @@
 """Approaching the solution of one policy's equations by putting values into them repeatedly."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy import uint32, uint64
 
-from learning.compiled import compiled
+from learning.compiled import compiled, inlined
+from learning.cores import over_ranges
 from learning.markov.building import EPSILON
 from learning.markov.equations import Equations
 from learning.markov.model import Floats
 from learning.markov.stopping import Stop, check
 
 MOST_STEPS = 300
+PASSES = 2
+
+
+@inlined
+def _right_side(equations: Equations, V: Floats, row: uint64) -> float:
+    """Without the reward."""
+    term, end = uint32(equations.first[row]), uint32(equations.first[row + uint64(1)])
+    total = 0.0
+    while term < end:  # a range would be unrolled, which costs more than a few terms do
+        total += equations.weight[term] * V[uint32(equations.next_state[term])]
+        term = uint32(term + 1)
+    return total
+
+
+def substitute(equations: Equations, V: Floats, new: Floats) -> tuple[float, float]:
+    """Puts V into the right-hand sides. Gives the least and the greatest change."""
+    changes = over_ranges(partial(_substitute, equations, V, new), len(V), len(equations.weight))
+    lows, highs = zip(*changes, strict=True)
+    return min(lows), max(highs)
 
 
 @compiled
-def substitute(equations: Equations, V: Floats, new: Floats, backward: bool) -> None:
-    """Puts V into the right-hand sides. If `new` is V, each state uses the latest values."""
-    first, next_state, weight, reward, _ = equations
-    for place in range(len(V)):
-        state = uint64(len(V) - 1 - place if backward else place)
-        total = reward[state]
-        for term in range(uint64(first[state]), uint64(first[state + uint64(1)])):
-            total += weight[term] * V[uint32(next_state[term])]
-        new[state] = total
+def _substitute(
+    equations: Equations, V: Floats, new: Floats, low: int, high: int
+) -> tuple[float, float]:
+    least, greatest = np.inf, -np.inf
+    for row in range(uint64(low), uint64(high)):
+        state = uint32(equations.state[row])
+        value = equations.reward[row] + _right_side(equations, V, uint64(row))
+        least, greatest = min(least, value - V[state]), max(greatest, value - V[state])
+        new[state] = value
+    return least, greatest
 
 
 @compiled
-def _unexplained(equations: Equations, V: Floats, into: Floats) -> None:
-    """What a pass each way, in place, would take away from V."""
+def _unexplained(equations: Equations, paid: float, V: Floats, into: Floats) -> None:
+    """What passes in place would take away from V, with the rewards times `paid`."""
     for state in range(len(V)):
         into[state] = V[state]
-    for backward in (True, False):
-        substitute(equations, into, into, backward)
+    for _ in range(PASSES):
+        for row in range(len(V)):
+            value = paid * equations.reward[row] + _right_side(equations, into, uint64(row))
+            into[uint32(equations.state[row])] = value
     for state in range(len(V)):
         into[state] = V[state] - into[state]
 
@@ -52,13 +75,12 @@ class _Search(NamedTuple):
 def refine(equations: Equations, V: Floats, cut: float, stop: Stop | None) -> float | None:
     """Moves V towards the solution until its residual shrinks by `cut`.
 
-    This is van der Vorst's BiCGSTAB, with the residual taken as what a pass each way would change.
+    This is van der Vorst's BiCGSTAB, with the residual taken as what passes in place would change.
     It removes the slow errors, which fade only as γᵏ under sweeps. Gives the largest residual
     that V had on arrival, or None if `MOST_STEPS` were not enough.
     """
-    unpaid = equations._replace(reward=np.zeros(len(V)))
     residual = np.empty(len(V))
-    _unexplained(equations, V, residual)
+    _unexplained(equations, 1.0, V, residual)
     residual *= -1
     least = at_first = float(abs(residual).max())
     goal = max(cut * least, EPSILON * float(abs(V).max()))
@@ -66,7 +88,7 @@ def refine(equations: Equations, V: Floats, cut: float, stop: Stop | None) -> fl
     search = _Search(V.copy(), residual, _irregular(len(V)), residual.copy(), *images)
     for _ in range(MOST_STEPS):
         check(stop)
-        if least <= goal or (size := _step(unpaid, search)) == np.inf:
+        if least <= goal or (size := _step(equations, search)) == np.inf:
             return at_first
         if size < least:
             V[:], least = search.trial, size
@@ -74,16 +96,16 @@ def refine(equations: Equations, V: Floats, cut: float, stop: Stop | None) -> fl
 
 
 @compiled
-def _step(unpaid: Equations, search: _Search) -> float:
+def _step(equations: Equations, search: _Search) -> float:
     """One step. Gives the largest residual, or infinity if the method has broken down."""
     trial, residual, shadow, direction, image, second_image = search
     states = range(len(trial))
-    _unexplained(unpaid, direction, image)
+    _unexplained(equations, 0.0, direction, image)
     overlap, image_overlap = _dots(shadow, residual, image)
     alpha = overlap / image_overlap
     for s in states:
         residual[s] -= alpha * image[s]
-    _unexplained(unpaid, residual, second_image)
+    _unexplained(equations, 0.0, residual, second_image)
     along, length = _dots(second_image, residual, second_image)
     omega = along / length if length > 0 else 0.0
     size, new_overlap = 0.0, 0.0

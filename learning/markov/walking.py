@@ -22,7 +22,7 @@ ABREAST = 16
 NEGLIGIBLE = 1e-290
 """A smaller discount counts as 0: arithmetic on subnormal floats is a hundred times slower."""
 
-_COIN, _HEADS, _TO_TAILS, _CELL = 0, 1, 2, 3
+_COIN, _HEADS, _TO_TAILS, _STATE, _CELL = range(5)
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -30,9 +30,11 @@ class AliasTable(NamedTuple):
     first_cell: Indices
     width: int
     """The cells of every state, which saves looking up `first_cell`; or 0 if states differ."""
+    stride: int
+    """A state's *place* is the state times this: with a `width`, where its cells begin."""
     cells: Indices
-    """Three numbers a cell: the chance of heads in 2³¹, the next state for heads, and what to add
-    to it for tails. Adding lets all three load at once, where choosing would wait for the toss."""
+    """Four numbers a cell: the chance of heads in 2³¹, the next place for heads, what to add to it
+    for tails, and the cell's own state. Adding lets all load at once, before the toss is known."""
     # One for each side
     outcome: Indices
     reward: Floats
@@ -58,11 +60,11 @@ def alias_table(model: Model, policy: Policy) -> AliasTable:
     first_cell = (np.arange(len(first)) * width if width else first).astype(np.int32)
     heads, sides = _deal(weight[possible], first, first_cell)
     outcome = possible[sides]
-    next_state = np.where(dynamics.ends, np.int32(ENDED), dynamics.next_state)[outcome]
-    state_reward = dynamics.state_reward[owners(first_cell), np.newaxis]
-    cells = np.column_stack((heads, next_state[:, 0], np.diff(next_state))).ravel()
-    reward = state_reward + dynamics.reward[outcome]
-    return AliasTable(first_cell, width, cells, outcome.ravel(), reward.ravel())
+    stride, state = _CELL * width or 1, owners(first_cell)
+    place = np.where(dynamics.ends, np.int32(ENDED), dynamics.next_state * stride)[outcome]
+    cells = np.column_stack((heads, place[:, 0], np.diff(place), state)).ravel()
+    reward = dynamics.state_reward[state, np.newaxis] + dynamics.reward[outcome]
+    return AliasTable(first_cell, width, stride, cells, outcome.ravel(), reward.ravel())
 
 
 @compiled
@@ -109,21 +111,22 @@ def _random_bits(stream: Any, n: int) -> Any:
 
 
 @inlined
-def _draw(table: AliasTable, state: Any, bits: Any) -> tuple[Any, Any]:
-    """The side that comes up, and the state that it leads to.
+def _draw(table: AliasTable, place: Any, bits: Any) -> tuple[Any, Any, Any]:
+    """The state at this place, the side that comes up, and the place that it leads to.
 
     Indices are unsigned, which spares the check for negative ones that would lengthen each step.
     """
     pick, toss = np.int64(bits >> np.uint64(32)), np.int64(bits & np.uint64(2**31 - 1))
     if table.width:
-        cell = state * table.width + (pick * table.width >> 32)
+        cell = place + _CELL * (pick * table.width >> 32)
     else:
-        begin, end = table.first_cell[np.uint64(state)], table.first_cell[np.uint64(state + 1)]
-        cell = begin + (pick * (end - begin) >> 32)
-    heads = table.cells[np.uint64(_CELL * cell + _HEADS)]
-    to_tails = table.cells[np.uint64(_CELL * cell + _TO_TAILS)]
-    is_tails = toss >= table.cells[np.uint64(_CELL * cell + _COIN)]
-    return np.uint64(2 * cell + is_tails), heads + is_tails * to_tails
+        begin, end = table.first_cell[np.uint64(place)], table.first_cell[np.uint64(place + 1)]
+        cell = _CELL * (begin + (pick * (end - begin) >> 32))
+    heads = table.cells[np.uint64(cell + _HEADS)]
+    to_tails = table.cells[np.uint64(cell + _TO_TAILS)]
+    is_tails = toss >= table.cells[np.uint64(cell + _COIN)]
+    state = table.cells[np.uint64(cell + _STATE)]
+    return state, np.uint64((cell >> 1) + is_tails), heads + is_tails * to_tails
 
 
 @inlined
@@ -157,14 +160,14 @@ def walk(
     """
     while first < last and budget > 0:
         group_end = min(first + abreast, last)
-        stride = budget if abreast == 1 else 1
+        spell = budget if abreast == 1 else 1
         walking = False
         for episode in range(first, group_end):
-            state, t = walkers.state[episode], walkers.length[episode]
+            place, t = max(ENDED, walkers.state[episode] * table.stride), walkers.length[episode]
             discount, total = walkers.discount[episode], walkers.total[episode]
-            stream, pause = _random_bits(key, episode), min(t + stride, steps)
-            while t < pause and state != ENDED:
-                side, next_state = _draw(table, state, _random_bits(stream, t))
+            stream, pause = _random_bits(key, episode), min(t + spell, steps)
+            while t < pause and place != ENDED:
+                state, side, place = _draw(table, place, _random_bits(stream, t))
                 if states.size:
                     states[episode, np.uint64(t)] = state
                 if outcomes.size:
@@ -172,11 +175,11 @@ def walk(
                 if discount > NEGLIGIBLE:
                     total += discount * table.reward[side]
                     discount *= gamma
-                state, t = next_state, t + 1
+                t += 1
             budget -= 1 + t - walkers.length[episode]
-            walkers.state[episode], walkers.length[episode] = state, t
+            walkers.state[episode], walkers.length[episode] = place // table.stride, t
             walkers.discount[episode], walkers.total[episode] = discount, total
-            walking |= t < steps and state != ENDED
+            walking |= t < steps and place != ENDED
         if not walking:
             budget -= _mark_ends(walkers, first, group_end, states)
             budget -= _mark_ends(walkers, first, group_end, outcomes)
@@ -202,7 +205,8 @@ def roam(
     for t in range(len(outcomes)):
         if age == 0:
             state = starts[_random_bits(key, len(outcomes) + t) % np.uint64(len(starts))]
-        side, state = _draw(table, state, _random_bits(key, t))
+        _, side, place = _draw(table, state * table.stride, _random_bits(key, t))
+        state = place // table.stride
         outcomes[t], ages[t] = table.outcome[side], age
         age = 0 if state == ENDED or age + 1 == cut_off else age + 1
     return state, age

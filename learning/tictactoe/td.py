@@ -236,7 +236,8 @@ def _dice(luck: float, ply: int) -> int:
 @inlined
 def _roll(dice: int, die: int, sides: int) -> int:
     """One of the three dice, as a whole number below `sides`."""
-    return (dice >> die * DIE_BITS & FACES - 1) * sides >> DIE_BITS
+    face: int = dice >> die * DIE_BITS & FACES - 1
+    return face * sides >> DIE_BITS
 
 
 @inlined

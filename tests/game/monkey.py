@@ -116,7 +116,7 @@ def romp(events, seed, threaded=False):
     assert [path for path in files if path.suffix in (".damaged", ".tmp", ".log")] == []
     assert load_settings()[1] == ""
     for path in files:
-        if path.suffix == ".npz":
+        if path.parent.name == "agents" and path.suffix == ".npz":
             Agent.load(path)
         elif path.suffix == ".toml":
             load_model(path)

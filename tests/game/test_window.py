@@ -1,7 +1,6 @@
 """The real program in a real window, under Xvfb, worked by xdotool."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -12,24 +11,18 @@ import pygame
 import pytest
 
 from learning import Agent
+from tests.game.display import environment, virtual_display
 
 MAIN = Path(__file__).parents[2] / "main.py"
 PATIENCE = 120
-
-
-def environment(**extra):
-    unwanted = ("SDL_VIDEODRIVER", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR")
-    return {name: value for name, value in os.environ.items() if name not in unwanted} | extra
 
 
 @pytest.fixture
 def display():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        yield f":{server.stdout.readline().strip()}"
-        server.terminate()
+    with virtual_display() as name:
+        yield name
 
 
 class Hand:

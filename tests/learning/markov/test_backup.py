@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from learning import InputError, Model, solve, sweep
-from learning.markov import backup
+from learning import InputError, Model, cores, solve, sweep
 from learning.markov.backup import action_names, greedy, q_table
 from learning.markov.catalog import built_in
 from tests.benchmarks.families import random_sparse
@@ -29,8 +28,8 @@ def test_threads_change_no_digit(monkeypatch):
     model, V = Model.from_arrays(P, R, 0.9), np.linspace(-1, 1, 1_001)
     alone = sweep(model, V), solve(model).values
     assert_allclose(alone[0], (R.T + 0.9 * np.array([matrix @ V for matrix in P])).max(axis=0))
-    monkeypatch.setattr(backup, "CORES", 3)
-    monkeypatch.setattr(backup, "OUTCOMES_PER_THREAD", 1)
+    monkeypatch.setattr(cores, "CORES", 3)
+    monkeypatch.setattr(cores, "STEPS_PER_THREAD", 1)
     assert_array_equal((sweep(model, V), solve(model).values), alone)
 
 
