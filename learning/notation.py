@@ -3,10 +3,11 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache, partial
 from typing import Literal, TypeAlias, TypeVar
 
 from learning.errors import InputError
@@ -58,6 +59,7 @@ def _plain(text: str) -> str:
     return plain.replace(",", "")
 
 
+@lru_cache(maxsize=4096)
 def write_number(
     value: float, decimals: int | None = None, *, figures: int = FIGURES, fractions: bool = False
 ) -> str:
@@ -216,7 +218,8 @@ class Working:
     formula: str
     expression: Expression  # the formula with its numbers put in
     result: float
-    slips: tuple[Slip, ...] = ()
+    slips: Callable[[], Iterable[Slip]] = field(default=tuple, compare=False)
+    """Asked for only when a guess is checked, as they can cost far more than the result."""
     relation: str = "="
     decimals: int | None = None
 
@@ -244,7 +247,7 @@ class Working:
             return miss <= (min(allowed, 0.005 * abs(value) + 1e-12) if rough else allowed)
 
         miss = min(abs(value - self.result), self._miss(value, self.expression))
-        slip = min(self.slips, key=lambda slip: self._miss(value, slip.expression), default=None)
+        slip = min(self.slips(), key=lambda slip: self._miss(value, slip.expression), default=None)
         slip_miss = self._miss(value, slip.expression) if slip else math.inf
         as_shown = value == _read(self.answer())[0]
         if as_shown or (fits(miss) and miss <= slip_miss + 1e-9 * abs(value)):
@@ -293,7 +296,7 @@ def afterstate_update(old: float, alpha: float, target: float, new: float) -> Wo
         "V(s) + α[V(s′) − V(s)]",
         step_towards(old, step, target),
         new,
-        step_slips(old, step, target),
+        partial(step_slips, old, step, target),
         relation="←",
         decimals=decimals,
     )

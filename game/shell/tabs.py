@@ -1,5 +1,6 @@
 """The screens behind the tabs. Each is imported and compiled off the drawing loop, on first use."""
 
+import gc
 from functools import partial
 from pkgutil import resolve_name
 
@@ -55,4 +56,6 @@ class Tabs:
 def _prepared(name: str) -> type[Screen]:
     kind: type[Screen] = resolve_name(f"game.screens.{name}.screen:{name.title()}Screen")
     kind.prepare()
+    # numba leaves a million objects behind, and each full collection would cost four frames.
+    gc.freeze()
     return kind

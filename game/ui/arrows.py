@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from game.ui.box import Point, between
-from game.ui.canvas import Canvas
+from game.ui.canvas import Canvas, Placed
 from game.ui.theme import Colour
 
 
@@ -42,6 +42,12 @@ def arrow(
     drawn: float = 1,
 ) -> None:
     """An arrow along the first `drawn` share of the curve."""
+    canvas.surface.blits(canvas.sprites.call(_parts, canvas, curve, colour, width, dashed, drawn))
+
+
+def _parts(
+    canvas: Canvas, curve: Curve, colour: Colour, width: float, dashed: bool, drawn: float
+) -> list[Placed]:
     points = [curve.at(drawn * step / 20) for step in range(21)]
     tip, head = points[-1], 4 + 2 * width
     shaft = points[:-1]
@@ -49,8 +55,8 @@ def arrow(
         shaft.pop()
     length = math.dist(shaft[-1], tip)
     if length == 0:
-        return
+        return []
     x, y = neck = between(tip, shaft[-1], head / length)
     across, down = (tip[1] - y) * 0.5, (x - tip[0]) * 0.5
-    canvas.stroke([*shaft, neck], colour, width, dashed)
-    canvas.polygon([tip, (x + across, y + down), (x - across, y - down)], colour)
+    point = [tip, (x + across, y + down), (x - across, y - down)]
+    return [canvas.stroked([*shaft, neck], colour, width, dashed), canvas.covered(point, colour)]

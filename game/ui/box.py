@@ -50,6 +50,10 @@ class Box(NamedTuple):
         h = min(self.h, self.w / aspect)
         return self.centred(h * aspect, h)
 
+    def overlaps(self, other: "Box") -> bool:
+        x, y, w, h = other
+        return self.x < x + w and x < self.x + self.w and self.y < y + h and y < self.y + self.h
+
     def within(self, other: "Box") -> "Box":
         """The part of this box that lies inside `other`."""
         x, y = max(self.x, other.x), max(self.y, other.y)

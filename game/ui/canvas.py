@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pygame
 
@@ -30,28 +30,46 @@ class Lettered(NamedTuple):
     cut_short: bool
 
 
+class _Line(NamedTuple):
+    sprite: pygame.Surface
+    corner: tuple[int, int]
+    text: str
+    ink: pygame.Rect
+    font: str
+    colour: Colour
+    cut_short: bool
+
+
+Placed = tuple[pygame.Surface, tuple[int, int]]
+_Pieces = tuple[list[pygame.Rect], list[tuple[pygame.Surface, tuple[int, int], pygame.Rect]]]
+
+
 class Canvas:
+    """Most of a frame repeats the last, so each shape is worked out once and kept in `sprites`."""
+
     def __init__(self) -> None:
         self.surface = pygame.Surface((1, 1))
         self.scale = 1.0
         self.theme = DARK
         self.bounds = self.visible = Box(0, 0, 1, 1)
         self.sprites = Sprites()
-        self.lettered: list[Lettered] = []
+        self._lines: list[tuple[_Line, pygame.Rect, int]] = []
         self.layer = 0  # what is drawn on a higher layer may cover what lies below
 
     def clear(self, surface: pygame.Surface, scale: float) -> None:
+        if scale != self.scale:
+            self.sprites.forget()
         self.surface, self.scale = surface, scale
         self.bounds = self.visible = Box(0, 0, surface.width / scale, surface.height / scale)
-        self.lettered, self.layer = [], 0
+        self._lines, self.layer = [], 0
         self.sprites.next_frame()
         surface.set_clip(None)
         surface.fill(self.theme.background)
 
     def pixels(self, box: Box) -> pygame.Rect:
-        scale = self.scale
-        x, y = round(box.x * scale), round(box.y * scale)
-        return pygame.Rect(x, y, round(box.right * scale) - x, round(box.bottom * scale) - y)
+        (x, y, w, h), scale = box, self.scale
+        left, top = round(x * scale), round(y * scale)
+        return pygame.Rect(left, top, round((x + w) * scale) - left, round((y + h) * scale) - top)
 
     @contextmanager
     def clipped(self, box: Box) -> Iterator[None]:
@@ -65,34 +83,21 @@ class Canvas:
     # Shapes
 
     def fill(self, box: Box, colour: Colour, radius: float = 0) -> None:
-        rect = self.pixels(box)
-        r = min(round(radius * self.scale), rect.w // 2, rect.h // 2)
-        if r > 0:
-            self._corners(rect, r, colour, 0)
-            self._fill(pygame.Rect(rect.x + r, rect.y, rect.w - 2 * r, r), colour)
-            self._fill(pygame.Rect(rect.x + r, rect.bottom - r, rect.w - 2 * r, r), colour)
-        self._fill(rect.inflate(0, -2 * max(r, 0)), colour)
+        self._paint(colour, *self.sprites.call(self._filled, box, colour, radius))
 
     def outline(self, box: Box, colour: Colour, radius: float = 0, width: float = 1) -> None:
-        rect, thick = self.pixels(box), max(1, round(width * self.scale))
-        r = max(0, min(round(radius * self.scale), rect.w // 2, rect.h // 2))
-        if r:
-            self._corners(rect, r, colour, thick)
-        for y in (rect.y, rect.bottom - thick):
-            self._fill(pygame.Rect(rect.x + r, y, rect.w - 2 * r, thick), colour)
-        for x in (rect.x, rect.right - thick):
-            self._fill(pygame.Rect(x, rect.y + r, thick, rect.h - 2 * r), colour)
+        self._paint(colour, *self.sprites.call(self._outlined, box, colour, radius, width))
 
     def rule(self, start: Point, end: Point, colour: Colour, width: float = 1) -> None:
         """A crisp line, rightwards or downwards."""
         rect = self.pixels(Box(*start, end[0] - start[0], end[1] - start[1]))
         thick = max(1, round(width * self.scale))
-        self._fill(rect.inflate(0, thick) if start[1] == end[1] else rect.inflate(thick, 0), colour)
+        self._paint(colour, [rect.inflate((0, thick) if start[1] == end[1] else (thick, 0))], [])
 
     def circle(self, centre: Point, radius: float, colour: Colour, width: float = 0) -> None:
         """A disc, or with a `width` a ring."""
         r = max(1, round(radius * self.scale))
-        disc = self._disc(r, colour, width * self.scale)
+        disc = self.sprites.call(_disc, r, colour, width * self.scale)
         self.surface.blit(
             disc, (round(centre[0] * self.scale) - r, round(centre[1] * self.scale) - r)
         )
@@ -101,11 +106,10 @@ class Canvas:
         self, points: Sequence[Point], colour: Colour, width: float = 2, dashed: bool = False
     ) -> None:
         """A line with round ends. It is kept between frames, so it suits what stands still."""
-        paint = stroke_of(colour, width * self.scale, 4 * self.scale if dashed else 0)
-        self._shape("polyline", points, paint, width)
+        self.surface.blit(*self.sprites.call(self.stroked, tuple(points), colour, width, dashed))
 
     def polygon(self, points: Sequence[Point], colour: Colour) -> None:
-        self._shape("polygon", points, fill_of(colour), 0)
+        self.surface.blit(*self.sprites.call(self.covered, tuple(points), colour))
 
     def trace(self, points: Sequence[Point], colour: Colour, width: float = 2) -> None:
         """An opaque line, drawn afresh: far quicker than `stroke` if it is long and changing."""
@@ -124,11 +128,12 @@ class Canvas:
     def svg(self, body: str, box: Box, view: str) -> None:
         """SVG elements, given in the units of the view box `view`."""
         rect = self.pixels(box)
-        sprite = self.sprites.get((body, rect.size), lambda: from_svg(body, rect.size, view))
-        self.surface.blit(sprite, rect)
+        self.surface.blit(self.sprites.call(from_svg, body, rect.size, view), rect)
 
     def icon(self, name: str, centre: Point, colour: Colour, size: float = 18) -> None:
-        self.svg(icon_svg(name, colour), Box.around(centre, size, size), "0 0 24 24")
+        self.svg(
+            self.sprites.call(icon_svg, name, colour), Box.around(centre, size, size), "0 0 24 24"
+        )
 
     def image(self, sprite: pygame.Surface, centre: Point) -> None:
         """A surface that is already at the size of the screen's pixels."""
@@ -155,26 +160,28 @@ class Canvas:
         Text that is too wide shrinks a little, then is cut short. `elide` says that cutting is
         expected, as for a name that the user chose, and keeps the size.
         """
-        rect, size = self.pixels(box), self._type_size(style.size)
-        if not text or not rect.colliderect(self.surface.get_clip()):
+        if not text:
             return
-        smallest = size if elide else self._type_size(max(_SMALLEST_TEXT, 0.7 * style.size))
-        room = rect.w + 1
-        while size > smallest and lettering.width(text, style.font, size) > room:
-            size -= 1
-        too_wide = lettering.width(text, style.font, size) > room
-        shown = lettering.elided(text, style.font, size, room) if too_wide else text
-        look = (shown, style.font, size, colour or self.theme.text)
-        line = self.sprites.get(look, lambda: lettering.render(*look))
-        x = rect.x + round((rect.w - line.width) * _SHARE_BEFORE[align])
-        capitals = round(0.73 * size)
-        base = rect.y + (rect.h + capitals) // 2
-        self.surface.blit(line, (x, base - lettering.baseline(size)))
-        ink = pygame.Rect(x, base - capitals, line.width, capitals + size // 6)
-        seen = ink.clip(self.surface.get_clip())
-        off_screen = self.visible == self.bounds and seen != ink
-        cut_short = off_screen or (too_wide and not elide)
-        self.lettered.append(Lettered(shown, seen, style.font, look[3], self.layer, cut_short))
+        colour = colour or self.theme.text
+        line = self.sprites.call(self._set, text, box, style, colour, align, elide)
+        if self.surface.blit(line.sprite, line.corner):
+            self._lines.append((line, self.surface.get_clip(), self.layer))
+
+    @property
+    def lettered(self) -> list[Lettered]:
+        """Text is also cut short where it runs off the window, but not where it is scrolled."""
+        whole = self.surface.get_rect()
+        return [
+            Lettered(
+                line.text,
+                line.ink.clip(clip),
+                line.font,
+                line.colour,
+                layer,
+                line.cut_short or (clip == whole and not whole.contains(line.ink)),
+            )
+            for line, clip, layer in self._lines
+        ]
 
     def label(
         self, text: str, centre: Point, style: Style = BODY, colour: Colour | None = None
@@ -207,41 +214,85 @@ class Canvas:
         for index, line in enumerate([*lines[:last], " ".join(lines[last:])]):
             self.text(line, Box(box.x, box.y + index * height, box.w, height), style, colour, align)
 
-    def _type_size(self, size: float) -> int:
-        return max(4, int(size * self.scale + 0.5))
+    # Working shapes out
 
-    def _fill(self, rect: pygame.Rect, colour: Colour) -> None:
-        rect = rect.clip(self.surface.get_clip())
-        if colour[3] == 255:
-            self.surface.fill(colour, rect)
-        elif rect:
-            sheet = pygame.Surface(rect.size, pygame.SRCALPHA)
-            sheet.fill(colour)
-            self.surface.blit(sheet, rect)
+    def stroked(
+        self, points: Sequence[Point], colour: Colour, width: float, dashed: bool
+    ) -> Placed:
+        paint = stroke_of(colour, width * self.scale, 4 * self.scale if dashed else 0)
+        return self._shape("polyline", points, paint, width)
 
-    def _disc(self, r: int, colour: Colour, ring: float) -> pygame.Surface:
-        def make() -> pygame.Surface:
-            paint = stroke_of(colour, ring) if ring else fill_of(colour)
-            circle = f'<circle cx="{r}" cy="{r}" r="{r - ring / 2}" {paint}/>'
-            return from_svg(circle, (2 * r, 2 * r))
+    def covered(self, points: Sequence[Point], colour: Colour) -> Placed:
+        return self._shape("polygon", points, fill_of(colour), 0)
 
-        return self.sprites.get((r, colour, ring), make)
-
-    def _corners(self, rect: pygame.Rect, r: int, colour: Colour, ring: int) -> None:
-        disc, blit = self._disc(r, colour, ring), self.surface.blit
-        blit(disc, rect.topleft, (0, 0, r, r))
-        blit(disc, (rect.right - r, rect.y), (r, 0, r, r))
-        blit(disc, (rect.x, rect.bottom - r), (0, r, r, r))
-        blit(disc, (rect.right - r, rect.bottom - r), (r, r, r, r))
-
-    def _shape(self, element: str, points: Sequence[Point], paint: str, width: float) -> None:
+    def _shape(self, element: str, points: Sequence[Point], paint: str, width: float) -> Placed:
         scale, pad = self.scale, math.ceil(width * self.scale / 2) + 2
         xs, ys = [x * scale for x, _ in points], [y * scale for _, y in points]
         left, top = int(min(xs)) - pad, int(min(ys)) - pad
+        listed = " ".join(f"{x - left:.2f},{y - top:.2f}" for x, y in zip(xs, ys, strict=True))
+        size = int(max(xs)) + pad - left, int(max(ys)) + pad - top
+        return from_svg(f'<{element} points="{listed}" {paint}/>', size), (left, top)
 
-        def make() -> pygame.Surface:
-            listed = " ".join(f"{x - left:.2f},{y - top:.2f}" for x, y in zip(xs, ys, strict=True))
-            size = int(max(xs)) + pad - left, int(max(ys)) + pad - top
-            return from_svg(f'<{element} points="{listed}" {paint}/>', size)
+    def _set(
+        self, text: str, box: Box, style: Style, colour: Colour, align: Align, elide: bool
+    ) -> _Line:
+        rect, size, font = self.pixels(box), self._type_size(style.size), style.font
+        smallest = size if elide else self._type_size(max(_SMALLEST_TEXT, 0.7 * style.size))
+        room = rect.w + 1
+        while size > smallest and lettering.width(text, font, size) > room:
+            size -= 1
+        too_wide = lettering.width(text, font, size) > room
+        shown = lettering.elided(text, font, size, room) if too_wide else text
+        sprite = self.sprites.call(lettering.render, shown, font, size, colour)
+        x = rect.x + round((rect.w - sprite.width) * _SHARE_BEFORE[align])
+        capitals = round(0.73 * size)
+        base = rect.y + (rect.h + capitals) // 2
+        ink = pygame.Rect(x, base - capitals, sprite.width, capitals + size // 6)
+        corner = x, base - lettering.baseline(size)
+        return _Line(sprite, corner, shown, ink, font, colour, too_wide and not elide)
 
-        self.surface.blit(self.sprites.get((paint, *xs, *ys), make), (left, top))
+    def _type_size(self, size: float) -> int:
+        return int(size * self.scale + 0.5) or 1
+
+    def _filled(self, box: Box, colour: Colour, radius: float) -> _Pieces:
+        x, y, w, h = rect = self.pixels(box)
+        if (r := min(round(radius * self.scale), w // 2, h // 2)) <= 0:
+            return [rect], []
+        ends = [pygame.Rect(x + r, top, w - 2 * r, r) for top in (y, y + h - r)]
+        return self._with_corners([*ends, rect.inflate(0, -2 * r)], rect, r, colour, 0)
+
+    def _outlined(self, box: Box, colour: Colour, radius: float, width: float) -> _Pieces:
+        x, y, w, h = rect = self.pixels(box)
+        thick = max(1, round(width * self.scale))
+        r = max(1, min(round(radius * self.scale), w // 2, h // 2))
+        sides = [pygame.Rect(x + r, top, w - 2 * r, thick) for top in (y, y + h - thick)]
+        sides += [pygame.Rect(left, y + r, thick, h - 2 * r) for left in (x, x + w - thick)]
+        return self._with_corners(sides, rect, r, colour, thick)
+
+    def _with_corners(
+        self, parts: list[pygame.Rect], rect: pygame.Rect, r: int, colour: Colour, ring: int
+    ) -> _Pieces:
+        disc = self.sprites.call(_disc, r, colour, ring)
+        corners = [
+            (disc, (x, y), pygame.Rect(across, down, r, r))
+            for x, across in ((rect.x, 0), (rect.right - r, r))
+            for y, down in ((rect.y, 0), (rect.bottom - r, r))
+        ]
+        return [part for part in parts if part.w > 0 and part.h > 0], corners
+
+    def _paint(self, colour: Colour, parts: list[pygame.Rect], corners: list[Any]) -> None:
+        surface = self.surface
+        surface.blits(corners, False)
+        for part in parts:
+            rect = part.clip(surface.get_clip())
+            if colour[3] == 255:
+                surface.fill(colour, rect)
+            elif rect:
+                sheet = pygame.Surface(rect.size, pygame.SRCALPHA)
+                sheet.fill(colour)
+                surface.blit(sheet, rect)
+
+
+def _disc(r: int, colour: Colour, ring: float) -> pygame.Surface:
+    paint = stroke_of(colour, ring) if ring else fill_of(colour)
+    return from_svg(f'<circle cx="{r}" cy="{r}" r="{r - ring / 2}" {paint}/>', (2 * r, 2 * r))

@@ -53,7 +53,7 @@ class Ui(Canvas):
 
     def offer(self, control: Control) -> bool:
         """Declare a control for this frame. True if the user is pointing at it."""
-        control.reach = control.box.within(self.visible)
+        control.reach = self.sprites.call(Box.within, control.box, self.visible)
         self.controls.all[control.key] = control
         return self.controls.pointed(control.key)
 

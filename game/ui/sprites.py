@@ -3,11 +3,15 @@
 import io
 from collections.abc import Callable, Hashable
 from functools import lru_cache
+from typing import Any, TypeVar, TypeVarTuple
 
 import pygame
 
 from game.assets import ROOT
 from game.ui.theme import Colour
+
+Made = TypeVar("Made")
+Arguments = TypeVarTuple("Arguments")
 
 
 class Sprites:
@@ -16,8 +20,8 @@ class Sprites:
     FRAMES_KEPT = 40
 
     def __init__(self) -> None:
-        self._fresh: dict[Hashable, pygame.Surface] = {}
-        self._aging: dict[Hashable, pygame.Surface] = {}
+        self._fresh: dict[Hashable, Any] = {}
+        self._aging: dict[Hashable, Any] = {}
         self._frame = 0
 
     def next_frame(self) -> None:
@@ -25,10 +29,19 @@ class Sprites:
         if self._frame % self.FRAMES_KEPT == 0:
             self._fresh, self._aging = {}, self._fresh
 
-    def get(self, key: Hashable, make: Callable[[], pygame.Surface]) -> pygame.Surface:
-        if key not in self._fresh:
-            self._fresh[key] = self._aging.pop(key) if key in self._aging else make()
-        return self._fresh[key]
+    def get(self, key: Hashable, make: Callable[[], Made]) -> Made:
+        made: Made | None = self._fresh.get(key)
+        if made is None:
+            made = self._fresh[key] = self._aging.pop(key) if key in self._aging else make()
+        return made
+
+    def call(self, make: Callable[[*Arguments], Made], *arguments: *Arguments) -> Made:
+        """`make(*arguments)`, which must depend on nothing else but the scale."""
+        made: Made | None = self._fresh.get(key := (make, arguments))
+        return self.get(key, lambda: make(*arguments)) if made is None else made
+
+    def forget(self) -> None:
+        self._fresh, self._aging = {}, {}
 
 
 def from_svg(body: str, size: tuple[int, int], view: str = "") -> pygame.Surface:

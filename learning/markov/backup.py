@@ -90,6 +90,12 @@ def _repeat_sweep(dynamics: Dynamics, gamma: float, V: Floats, sweeps: int) -> f
     return largest
 
 
+@compiled
+def _fill_sweeps(dynamics: Dynamics, gamma: float, values: Floats) -> None:
+    for k in range(1, len(values)):
+        _sweep(dynamics, gamma, values[k - 1], values[k], np.int64(0), values.shape[1])  # type: ignore[arg-type]
+
+
 def sweep(model: Model, values: ArrayLike, policy: PolicyLike | None = None) -> Floats:
     """One synchronous backup of every state: the best action's Q, or the mean under `policy`."""
     if policy is not None:
@@ -151,6 +157,11 @@ def greedy_sweep(model: Model, V: Floats, held: Indices, margin: float = 0.0) ->
 def repeat_sweep(model: Model, V: Floats, sweeps: int) -> float:
     """Sweeps V this many times, overwriting it. Gives the largest size that a value had."""
     return _repeat_sweep(model.dynamics, model.gamma, V, sweeps)
+
+
+def fill_sweeps(model: Model, values: Floats) -> None:
+    """Makes each row of `values` the sweep of the row before."""
+    _fill_sweeps(model.dynamics, model.gamma, values)
 
 
 def rounding(model: Model, values: Floats | float) -> float:

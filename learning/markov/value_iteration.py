@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning.errors import InputError, checked_count
-from learning.markov.backup import greedy, greedy_sweep, repeat_sweep, rounding, sweep
+from learning.markov.backup import fill_sweeps, greedy, greedy_sweep, repeat_sweep, rounding
 from learning.markov.bounds import Answer, bracket
 from learning.markov.model import Flags, Floats, Model
 from learning.markov.policies import PolicyLike, reward_process
@@ -51,9 +51,9 @@ def iterates(
     if policy is not None:
         model = reward_process(model, policy)
     values = np.zeros((sweeps + 1, len(model.states)))
-    for k in range(1, sweeps + 1):
+    for k in range(0, sweeps, batch := _batch(model, sweeps + 1)):
         check(stop)
-        values[k] = sweep(model, values[k - 1])
+        fill_sweeps(model, values[k : k + batch + 1])
     return Iterates(model, values)
 
 

@@ -1,7 +1,8 @@
 """One state's Bellman backup, written out with each P and V."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -82,10 +83,18 @@ def worked_backup(
     state = model.states.index_of(state)
     policy = None if policy is None else make_policy(model, policy)
     new, Q = sweep(model, values, policy), q_values(model, values)
-    V, choices = np.asarray(values, dtype=np.float64), model.choices_of(state)
+    V, choices = np.array(values, dtype=np.float64), model.choices_of(state)
     weights = (greedy(model, V) if policy is None else policy.probability)[choices]
     now, before = (subscript(sweep_number - lag) if sweep_number else "" for lag in (0, 1))
-    too_new = _values_of_this_sweep(model, V, new, state, policy) if sweep_number else []
+
+    @cache
+    def too_new() -> list[Floats]:
+        return _values_of_this_sweep(model, V, new, state, policy) if sweep_number else []
+
+    def slips(choice: int) -> tuple[Slip, ...]:
+        mistaken = [_terms(model, choice, other) for other in too_new()]
+        return _slips(model, state, _terms(model, choice, V), mistaken)
+
     subject, options = f"V{now}({model.states[state]})", []
     for choice, weight in zip(choices, weights / weights.sum(), strict=True):
         action, terms = int(model.dynamics.action[choice]), _terms(model, choice, V)
@@ -97,7 +106,7 @@ def worked_backup(
             _formula(model, given, terms, f"V{before}"),
             plus(_reward(model, state, terms), *_future(model.gamma, terms)),
             float(Q[choice]),
-            _slips(model, state, terms, [_terms(model, choice, other) for other in too_new]),
+            partial(slips, choice),
         )
         reward = float(model.dynamics.expected_reward[choice])
         options.append(ActionValue(action, reward, terms, working, float(weight)))
@@ -187,14 +196,14 @@ def _over_actions(
         return largest(*Q) if policy is None else mean(Q)
 
     Q = [option.working.result for option in options]
-    slips = [
-        Slip(combined([slip.expression for slip in alike]), alike[0].sentence)
-        for alike in zip(*(option.working.slips for option in options), strict=True)
-    ]
-    if policy is None:
-        formula = f"maxₐ Q{now}({name}, a)"
-        slips.append(Slip(sum(Q) / len(Q), "That is the mean of the actions: take the best one."))
-    else:
-        formula = f"Σₐ π(a | {name}) Q{now}({name}, a)"
-        slips.append(Slip(largest(*Q), "That is the best action's Q: weigh each by the policy."))
-    return Working(f"V{now}({name})", formula, combined(Q), result, tuple(slips))
+
+    def slips() -> Iterator[Slip]:
+        for alike in zip(*(option.working.slips() for option in options), strict=True):
+            yield Slip(combined([slip.expression for slip in alike]), alike[0].sentence)
+        if policy is None:
+            yield Slip(sum(Q) / len(Q), "That is the mean of the actions: take the best one.")
+        else:
+            yield Slip(largest(*Q), "That is the best action's Q: weigh each by the policy.")
+
+    over = "maxₐ" if policy is None else f"Σₐ π(a | {name})"
+    return Working(f"V{now}({name})", f"{over} Q{now}({name}, a)", combined(Q), result, slips)

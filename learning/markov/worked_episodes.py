@@ -47,7 +47,7 @@ def episode_return(model: Model, steps: Sequence[Step]) -> Working:
         " + ".join(elided([symbol(t) for t in range(len(steps))])) or "0",
         discounted(rewards),
         float(result),
-        (
+        lambda: (
             Slip(plus(*rewards), GAMMA_FORGOTTEN),
             Slip(discounted(rewards, 1), FIRST_DISCOUNTED),
             Slip(discounted(rewards[1:]), NEXT_REWARD),
@@ -87,7 +87,11 @@ def episode_probability(
         " × ".join(elided(symbols)) or "1",
         times(*numbers),
         math.prod(numbers),
-        (Slip(plus(*numbers), "The probabilities of successive steps multiply; they do not add."),),
+        lambda: (
+            Slip(
+                plus(*numbers), "The probabilities of successive steps multiply; they do not add."
+            ),
+        ),
     )
 
 
@@ -99,7 +103,7 @@ def monte_carlo_update(model: Model, step: Step, update: Update) -> Working:
         f"{V} + α[G − {V}]",
         step_towards(old, alpha, update.target),
         update.new,
-        (Slip(discounted_twice, FIRST_DISCOUNTED), *step_slips(old, alpha, update.target)),
+        lambda: (Slip(discounted_twice, FIRST_DISCOUNTED), *step_slips(old, alpha, update.target)),
         relation="←",
     )
 
@@ -144,6 +148,6 @@ def _bootstrapped(model: Model, step: Step, update: Update, own: str, onward: st
         f"{own} + α[r{'' if step.ended else f' + γ{onward}'} − {own}]",
         step_towards(old, alpha, target),
         update.new,
-        (*slips, *step_slips(old, alpha, target)),
+        lambda: (*slips, *step_slips(old, alpha, target)),
         relation="←",
     )

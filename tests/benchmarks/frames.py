@@ -19,7 +19,7 @@ from tests.benchmarks.families import random_sparse
 from tests.benchmarks.timing import MEGABYTE, duration, print_header, print_row
 from tests.game.user import User
 
-SECONDS = 4
+SECONDS = 2
 FLAT_OUT = ["+"] * 9
 
 
@@ -48,9 +48,7 @@ def frames(options):
             user.app.close()
         print_row(name, *map(duration, np.percentile(times, [50, 99, 100])))
     print()
-    print_header(
-        "training flat out at 1280×800", "99% of frames", "of headless speed", "Stop", "memory"
-    )
+    print_header("flat out, 1280×800", "99% of frames", "of headless speed", "Stop", "memory")
     for board, name in (("3x3", "Blank"), ("4x4", "Blank 4x4")):
         print_row(board, *_training(board, name, options))
 

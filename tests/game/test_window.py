@@ -14,7 +14,7 @@ from learning import Agent
 from tests.game.display import environment, virtual_display
 
 MAIN = Path(__file__).parents[2] / "main.py"
-PATIENCE = 120
+PATIENCE = 90
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def display():
 class Hand:
     def __init__(self, display, home):
         self.display, self.home = display, home
-        self.window = self.xdotool("search", "--sync", "--onlyvisible", "--name", "Value Lab")
+        self.window = self.xdotool("search", "--sync", "--onlyvisible", "--class", "valuelab")
         self.xdotool("windowfocus", "--sync", self.window)
 
     def xdotool(self, *words):

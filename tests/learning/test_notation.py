@@ -103,7 +103,7 @@ def test_a_guess_worked_from_rounded_operands_is_right():
 
 
 def test_a_slip_that_changes_nothing_is_not_held_against_the_guess():
-    assert Working("G", "r", 2.0, 2.0, (Slip(2.0, "slip"),)).check("2").right
+    assert Working("G", "r", 2.0, 2.0, lambda: [Slip(2.0, "slip")]).check("2").right
 
 
 def test_negatives_and_powers_are_bracketed_and_long_sums_elided():

@@ -23,6 +23,7 @@ from learning.markov.files.text import at_line, check_size
 MAX_LINES = 5_000_000
 MAX_CELLS = 30_000_000
 EMPTY = 0
+_SAMPLED = 1_000_000
 
 Codes = NDArray[np.intc]
 
@@ -65,7 +66,8 @@ def split_rows(text: str) -> Rows:
 
 def _split(text: str, separator: str) -> Rows:
     """Every row, blank ones too, with its cells as they stand."""
-    lines: Iterator[str] = io.StringIO(text)
+    # A StringIO would hold four bytes for every character.
+    lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
     if separator == " ":
         lines = (" ".join(line.split()) for line in lines)
     else:
@@ -96,7 +98,7 @@ def _with_separator(text: str) -> tuple[str, str]:
         rows = inner.replace("\n", " ").split("]") if "]" in inner else re.split(";\n?|\n", inner)
         return "\n".join(rows).replace("[", " ").replace(",", " "), " "
     # Titles stand at the top, so the last lines show the table best.
-    last = [line.strip() for line in text.rstrip().rsplit("\n", 40)[-40:]]
+    last = [line.strip() for line in text.rstrip()[-_SAMPLED:].split("\n")[-40:]]
     sample = [line for line in last if re.search(r"[\d¼-¾⅐-⅞]", line)] or last[-1:]
     bare = [re.sub(r'"[^"]*"', "x", re.sub(r"([,;])\t", r"\1", line)) for line in sample]
     bare = [_DECIMAL_COMMA.sub("0", line) if len(line.split()) > 1 else line for line in bare]

@@ -52,7 +52,7 @@ def draw_links(ui: Ui, scene: Scene, links: list[Link], ink: Colour, room: float
         reach = Box.around(between, max(30, place.w), 22)
         tip = transitions.tip(transition, scene.number)
         ui.offer(Control(f"{KEY}.{state}.{to}", reach, tip, click, group=KEY))
-        if any(place.within(other).w and place.within(other).h for other in taken):
+        if any(map(place.overlaps, taken)):
             continue
         taken.append(place)
         if lit:
