@@ -33,9 +33,10 @@ def dealt_matrix(P):
     model = Model.from_arrays(P)
     table = alias_table(model, uniform_policy(model))
     dealt = np.zeros_like(P)
-    for state, row in enumerate(np.split(table.cells.reshape(-1, 3), table.first_cell[1:-1])):
-        np.add.at(dealt[state], row[:, 1], row[:, 0] / 2**31 / len(row))
-        np.add.at(dealt[state], row[:, 1] + row[:, 2], (1 - row[:, 0] / 2**31) / len(row))
+    for state, row in enumerate(np.split(table.cells.reshape(-1, 4), table.first_cell[1:-1])):
+        coin, heads, to_tails, _ = row.T
+        np.add.at(dealt[state], heads // table.stride, coin / 2**31 / len(row))
+        np.add.at(dealt[state], (heads + to_tails) // table.stride, (1 - coin / 2**31) / len(row))
     return dealt
 
 
