@@ -11,7 +11,9 @@ SCREENS = ("play", "train", "compare", "rover")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # pygame reads these as it is imported.
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "valuelab")
     parser, commands = build_parser()
     parser.epilog = "With no command, valuelab opens the window."
     parser.set_defaults(handler="game.window:open_window", screen="play", agent=None, model=None)

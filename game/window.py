@@ -72,7 +72,6 @@ def _run(window: pygame.Window, app: App, tab: str, request: Request) -> None:
 
 def _connect_to_display() -> None:
     advice = "`valuelab --help` lists the commands that need none, such as train, solve and record"
-    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "valuelab")
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     try:
         pygame.display.init()

@@ -10,11 +10,12 @@ from pathlib import Path
 import pygame
 import pytest
 
+from game.ui.box import Box
 from learning import Agent
 from tests.game.display import environment, virtual_display
 
 MAIN = Path(__file__).parents[2] / "main.py"
-PATIENCE = 90
+PATIENCE = 120
 
 
 @pytest.fixture
@@ -55,7 +56,8 @@ def until(found):
     return result
 
 
-def looks_alike(picture, surface, rect):
+def looks_alike(picture, twin, box):
+    surface, rect = twin.app.surface, twin.app.ui.pixels(box)
     one, other = (
         pygame.surfarray.array3d(s.subsurface(rect)).astype(int) for s in (picture, surface)
     )
@@ -64,7 +66,7 @@ def looks_alike(picture, surface, rect):
 
 def test_a_game_a_resize_the_rover_and_quitting(display, home, open_window, tmp_path):
     # A twin without a display says where things are, and how they should look.
-    twin = open_window("play")
+    twin = open_window("play", tour_offered=False)
     cells = [twin.point_at(f"cell.{cell}") for cell in range(1, 10)]
     home = tmp_path / "real"
     env = environment(DISPLAY=display, VALUELAB_HOME=str(home))
@@ -81,15 +83,12 @@ def test_a_game_a_resize_the_rover_and_quitting(display, home, open_window, tmp_
             hand.click(twin.point_at("tab.rover"))
             twin.click("tab.rover")
             twin.finish_jobs()
-            subject = pygame.Rect(16, 48, 750, 656)
-            for keys in ((), ("2",), ("right",) * 3):
-                hand.xdotool("key", "shift", *map(str.title, keys))
+            until(lambda: looks_alike(hand.picture(), twin, twin.controls["rover.gamma"].box))
+            for keys in (("2",), ("right",) * 9):  # the Values view, and nine backups
+                hand.xdotool("key", *map(str.title, keys))
                 twin.press(*keys)
                 twin.wait(3)
-                if keys != ():
-                    until(lambda: looks_alike(hand.picture(), twin.app.surface, subject))
-                else:
-                    until(lambda: looks_alike(hand.picture(), twin.app.surface, (16, 48, 750, 40)))
+                until(lambda: looks_alike(hand.picture(), twin, Box(16, 48, 750, 656)))
 
             hand.xdotool("key", "ctrl+q")
             assert program.wait(PATIENCE) == 0
