@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
@@ -52,6 +52,19 @@ def make_folder(folder: Path) -> Path:
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
     return folder
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other windows out. SQLite's lock works everywhere, and ends with its process."""
+    import sqlite3
+
+    try:
+        with closing(sqlite3.connect(make_folder(folder) / ".lock", timeout=30)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
+            yield
+    except sqlite3.Error as error:
+        raise InputError(f"cannot write to {folder}: {error}") from error
 
 
 def unused_path(path: Path) -> Path:

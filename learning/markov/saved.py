@@ -18,9 +18,13 @@ LONGEST_FILE_NAME = 200
 _PREFIX = "model-"
 
 
+def models_folder() -> Path:
+    return data_folder() / "models"
+
+
 def path_of(name: str, suffix: str) -> Path:
     """Letters, digits, spaces and hyphens stand as they are; all else is escaped as in a URL."""
-    return data_folder() / "models" / f"{_PREFIX}{_escaped(name)}{suffix}"
+    return models_folder() / f"{_PREFIX}{_escaped(name)}{suffix}"
 
 
 def storable(name: str) -> str:
@@ -34,7 +38,7 @@ def storable(name: str) -> str:
 
 
 def stored_names(suffix: str = SAVED) -> list[str]:
-    paths = (data_folder() / "models").glob(f"{_PREFIX}*{suffix}")
+    paths = models_folder().glob(f"{_PREFIX}*{suffix}")
     names = {unquote(path.name[len(_PREFIX) : -len(suffix)]): path for path in paths}
     found = (name for name, path in names.items() if path == path_of(name, suffix))
     return sorted(found, key=str.casefold)

@@ -4,17 +4,18 @@ from dataclasses import dataclass, replace
 from itertools import chain, count
 from pathlib import Path
 
-from learning.disk import make_folder, replacing
+from learning.disk import locked, replacing
 from learning.errors import InputError
 from learning.markov.catalog import BUILT_IN_NAMES, built_in
 from learning.markov.editing.draft import Draft
 from learning.markov.editing.history import History
 from learning.markov.editing.storage import edits_bytes, read_edits
-from learning.markov.files.toml_writing import model_bytes
+from learning.markov.files.toml_writing import model_text, named
 from learning.markov.model import Model
 from learning.markov.saved import (
     EDITS,
     SAVED,
+    models_folder,
     open_saved,
     path_of,
     setting_aside,
@@ -60,7 +61,10 @@ class Shelf:
     def open(self, name: str) -> History:
         """The model with its edits, if it has any that can be read."""
         self._look_at(path_of(name, SAVED))
-        history = self._edits_of(name) or History(self._original(name))
+        edits = self._edits_of(name)
+        if edits and name in BUILT_IN_NAMES and name not in self._kept:
+            self._messages.append(_reminder(edits))
+        history = edits or History(self._original(name))
         self._kept[name] = history.draft
         return history
 
@@ -72,30 +76,29 @@ class Shelf:
         """Make the edits, valid or not, survive quitting. Without new ones this costs nothing."""
         if self._kept.get(history.name) is history.draft:
             return
-        if self._is_original(history):
-            self._delete(path_of(history.name, EDITS))
-        else:
-            if not self._is_mine(path_of(history.name, EDITS)):
-                taken = history.name
-                history.rename(self._free_name(taken))
-                self._messages.append(
-                    f"{taken!r} was edited in another window, so these edits are {history.name!r}"
-                )
-            self._write(path_of(history.name, EDITS), edits_bytes(history))
+        with locked(models_folder()):
+            if self._is_original(history):
+                self._delete(path_of(history.name, EDITS))
+            else:
+                self._write_edits(history)
         self._kept[history.name] = history.draft
 
-    def save(self, history: History, name: str) -> None:
-        """Save the model and go on under its new name, which `history.name` then gives."""
+    def save(self, history: History, name: str, text: str | None = None) -> None:
+        """Save the model and go on under its new name, which `history.name` then gives.
+
+        `text` is the model's `model_text`, if that has been worked out already.
+        """
         if history.draft.wrong_rows:
             raise InputError("every row must sum to 1 before the model is saved")
-        wanted, old_name = storable(name), history.name
-        own = wanted == old_name and wanted not in BUILT_IN_NAMES
-        unchanged = own and self._is_mine(path_of(wanted, SAVED))
-        name = wanted if unchanged else self._free_name(wanted)
-        self._write(path_of(name, SAVED), model_bytes(replace(history.model, name=name)))
+        wanted, text = storable(name), text or model_text(history.model)
+        own = wanted == history.name and wanted not in BUILT_IN_NAMES
+        with locked(models_folder()):
+            unchanged = own and self._is_mine(path_of(wanted, SAVED))
+            name = wanted if unchanged else self._free_name(wanted)
+            self._write(path_of(name, SAVED), named(name, text))
+            self._delete(path_of(history.name, EDITS))
         if name != wanted:
             self._messages.append(f"{wanted!r} is another model's name, so this one is {name!r}")
-        self._delete(path_of(old_name, EDITS))
         history.rename(name)
         self._kept[name] = history.draft
 
@@ -103,16 +106,18 @@ class Shelf:
         """Go back to the built-in or saved model, as a step that can be undone."""
         original = Draft.of(self._original(history.name))
         history.apply(lambda _: original)
-        self._delete(path_of(history.name, EDITS))
+        with locked(models_folder()):
+            self._delete(path_of(history.name, EDITS))
         self._kept[history.name] = history.draft
 
     def remove(self, name: str) -> None:
         """Delete a saved model and its edits. Of a built-in model, only the edits go."""
-        for path in (path_of(name, EDITS), path_of(name, SAVED)):
-            if path not in self._seen:
-                self._look_at(path)
-            if not self._delete(path):
-                raise InputError(f"{name!r} was changed in another window: open it again first")
+        with locked(models_folder()):
+            for path in (path_of(name, EDITS), path_of(name, SAVED)):
+                if path not in self._seen:
+                    self._look_at(path)
+                if not self._delete(path):
+                    raise InputError(f"{name!r} was changed in another window: open it again first")
         self._kept.pop(name, None)
 
     def _original(self, name: str) -> Model:
@@ -138,6 +143,15 @@ class Shelf:
             self._messages.append(f"{name}: {error}")
             return None
 
+    def _write_edits(self, history: History) -> None:
+        if not self._is_mine(path_of(history.name, EDITS)):
+            taken = history.name
+            history.rename(self._free_name(taken))
+            self._messages.append(
+                f"{taken!r} was edited in another window, so these edits are {history.name!r}"
+            )
+        self._write(path_of(history.name, EDITS), edits_bytes(history))
+
     def _free_name(self, wanted: str) -> str:
         wanted = storable(wanted)
         return next(
@@ -155,7 +169,6 @@ class Shelf:
         return _stamp(path) in (None, self._seen.get(path))
 
     def _write(self, path: Path, content: bytes) -> None:
-        make_folder(path.parent)
         with replacing(path) as file:
             file.write(content)
         self._look_at(path)
@@ -169,6 +182,14 @@ class Shelf:
         except OSError as error:
             raise InputError(f"cannot delete {path}: {error.strerror}") from error
         return True
+
+
+def _reminder(edits: History) -> str:
+    """A built-in model is expected to give the lecture's numbers, so old edits are pointed out."""
+    original = Draft.of(built_in(edits.name))
+    only_gamma = edits.draft.same_but_for_gamma(original)
+    change = f"γ = {edits.draft.gamma:g} in place of {original.gamma:g}" if only_gamma else "edits"
+    return f"{edits.name} still has your {change}. Restore original gives the built-in model back."
 
 
 def _stamp(path: Path) -> _Stamp:

@@ -1,13 +1,11 @@
 """The list of agents that the window shows: the levels, and the user's own in the data folder."""
 
 import re
-import sqlite3
 import zlib
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Generator
 from pathlib import Path
 
-from learning.disk import check_writable, data_folder, make_folder, set_aside
+from learning.disk import check_writable, data_folder, locked, make_folder, set_aside
 from learning.errors import InputError
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.board import CLASSIC, Board
@@ -69,7 +67,7 @@ class AgentList:
     def add(self, agent: Agent, name: str = "Trained") -> str:
         """Save as `name`, or `name 2`, `name 3` … if that is taken. Gives the name used."""
         self.check_addable(name)
-        with self._lock():
+        with locked(self.folder):
             return self._write(self._unused_name(name), agent)
 
     def check_addable(self, name: str) -> None:
@@ -86,7 +84,7 @@ class AgentList:
         name = self._listed_name(name)
         if self._learning_seen.get(name) == _learning(agent):
             return name
-        with self._lock():
+        with locked(self.folder):
             if self._stamp(name) in (None, self._file_seen.get(name)):
                 return self._write(name, agent)
             new_name = self._write(self._unused_name(name), agent)
@@ -117,7 +115,7 @@ class AgentList:
         try:
             return Agent.load(self.path(name))
         except DamagedAgentError as error:
-            with self._lock():
+            with locked(self.folder):
                 notice = f"{error}. Another window has dealt with it."
                 if self._stamp(name) == stamp:
                     aside = set_aside(self.path(name))
@@ -138,16 +136,6 @@ class AgentList:
             return None
         status = self.path(name).stat()
         return status.st_ino, status.st_mtime_ns, status.st_size
-
-    @contextmanager
-    def _lock(self) -> Iterator[None]:
-        """Keep other windows out. SQLite's lock works everywhere, and ends with its process."""
-        try:
-            with closing(sqlite3.connect(make_folder(self.folder) / ".lock", timeout=30)) as lock:
-                lock.execute("BEGIN EXCLUSIVE")
-                yield
-        except sqlite3.Error as error:
-            raise InputError(f"cannot write to {self.folder}: {error}") from error
 
 
 def find_agent(name: str, agents: AgentList | None = None) -> Agent:

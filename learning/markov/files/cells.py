@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from learning.errors import InputError
+from learning.markov.files.notations import from_notation
 from learning.markov.files.text import at_line, check_size
 
 MAX_LINES = 5_000_000
@@ -30,7 +31,6 @@ Codes = NDArray[np.intc]
 # A comment, a Markdown fence, or a rule drawn under a header.
 _DECORATION = re.compile(r"\n[ \t]*+(?:#+(?:[ \t].*)?|```.*|[|+: \t]*[-=]{3}[-=|+: \t]*)(?=\n)")
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\n])"?[,;\t]*(?=\n)', re.IGNORECASE)
-_BRACKETED = re.compile(r"\s*(?:\w+ *= *)?(?:[\w.]+\()?\[([-+\d\s.,;/eE\[\]]*)\]\)?;?\s*")
 _DECIMAL_COMMA = re.compile(r"(?<!\S)[-+−]?\d+,\d+(?:[eE][-+]?\d+)?%?(?!\S)")
 _GUARDED_FORMULA = re.compile(r"'+[=+\-@\t\r]")
 
@@ -92,11 +92,8 @@ def _with_separator(text: str) -> tuple[str, str]:
     """The text, less any wrapping, and what separates its cells."""
     if declared := _SEPARATOR_LINE.match(text):
         return text[declared.end() :], declared[1]
-    if bracketed := _BRACKETED.fullmatch(text):
-        # As Python, numpy or MATLAB prints a matrix. Numpy wraps long rows, so `]` ends a row.
-        inner = bracketed[1]
-        rows = inner.replace("\n", " ").split("]") if "]" in inner else re.split(";\n?|\n", inner)
-        return "\n".join(rows).replace("[", " ").replace(",", " "), " "
+    if plain := from_notation(text):
+        return plain
     # Titles stand at the top, so the last lines show the table best.
     last = [line.strip() for line in text.rstrip()[-_SAMPLED:].split("\n")[-40:]]
     sample = [line for line in last if re.search(r"[\d¼-¾⅐-⅞]", line)] or last[-1:]

@@ -18,6 +18,20 @@ _PART = r"""(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')"""
 _KEY = rf"{_PART}(?:[ \t]*\.[ \t]*{_PART})*"
 _DEFINITION = re.compile(rf"[ \t]*(?:\[\[?[ \t]*(?P<table>{_KEY})[ \t]*\]|(?P<key>{_KEY})[ \t]*=)")
 
+# What a line that is not valid TOML may look like, and the remedy.
+_SLIPS = {
+    r"= *-?[\d.]+ *[/%]": 'A fraction or percentage goes in quotes, as "1/3"',
+    "[“”‘’\xa0]": 'Use straight quotes, as "this", and ordinary spaces',
+    r"= *-?\d+,\d": "Write a decimal point, as 0.5",
+    r"= *-?\.\d": "Write a 0 before the point, as 0.5",
+    r"= *(?:True|False|TRUE|FALSE)\b": "Write true and false in small letters",
+    r"^[^=]*:|[{,] *[\w\"]+ *:": "Write = between a name and its value",
+    r"\{[^}]*$": "A table in { } stays on one line",
+    r"= *\[? *(?!true|false)[A-Za-z]": 'A name that is a value goes in quotes, as "sun"',
+    r"[^\x00-\x7f]": "A name with letters outside A to Z goes in quotes",
+    r"^[ \t\[]*[\w.-]+ +\w": "A name with a space in it goes in quotes",
+}
+
 
 class Entry(NamedTuple):
     """A value, the keys that lead to it, and the text that it was read from."""
@@ -114,11 +128,7 @@ def parse_document(text: str) -> Entry:
 
 
 def _hint(line: str) -> str:
-    if re.search(r"= *-?[\d.]+ *[/%]", line):
-        return '. A fraction or percentage goes in quotes, as "1/3"'
-    if re.search("[“”‘’\xa0]", line):
-        return '. Use straight quotes, as "this", and ordinary spaces'
-    return "" if line.isascii() else ". A name with letters outside A to Z goes in quotes"
+    return next((f". {hint}" for slip, hint in _SLIPS.items() if re.search(slip, line)), "")
 
 
 def _line_of(source: str, path: tuple[str, ...]) -> int:

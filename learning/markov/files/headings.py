@@ -10,7 +10,9 @@ _HEADINGS = {
     "st1 sp target targetstate destination dest dst successor end endstate j",
     "probability": "probability probabilities prob proba probs p pr chance likelihood "
     "transitionprobability transitionprob",
-    "reward": "reward rewards r rew payoff statereward immediatereward expectedreward",
+    "reward": "reward rewards r rew payoff statereward immediatereward expectedreward "
+    "belohnung récompense recompensa",
+    "cost": "cost costs penalty kosten coût costo coste",
     "ends": "ends done terminated terminal",
     "total": "total totals sum rowsum rowtotal σ check",
     "index": "id index no row line",

@@ -1,15 +1,13 @@
 """Finding the parts of a matrix in a table: its names, its probabilities and its rewards."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from learning.markov.building import SUM_TOLERANCE
-from learning.markov.files.cells import Codes
 from learning.markov.files.headings import folded, role_of
-from learning.markov.files.numbers import is_number
+from learning.markov.files.matrix_names import checked_names, counts_up, matched
+from learning.markov.files.numbers import is_number, is_whole
 from learning.markov.files.table import Table
 from learning.markov.files.text import at_line, listed, quoted
 from learning.markov.model import Floats
@@ -36,17 +34,17 @@ def _has_header(table: Table) -> bool:
     corner, *rest = table.words(table.cells[0])
     rest = [text for text in rest if text]
     words = sum(not is_number(text) for text in rest)
-    if words > sum(is_number(text) and not text.isdecimal() for text in rest):
+    if words > sum(is_number(text) and not is_whole(text) for text in rest):
         return True
     # States named by numbers: the corner, or else the shape, gives the header away.
-    if not all(text.isdecimal() for text in rest) or len(set(rest)) < len(rest):
+    if not all(map(is_whole, rest)) or len(set(rest)) < len(rest):
         return False
     if not corner:
         return len(set(rest) & set(table.words(table.cells[1:, 0]))) > 1
     if not is_number(corner):
         return len(rest) > 1 and not table.rows(slice(1, None)).holds_names(0)
     tight = table.without_empty_columns()
-    return len(table) == tight.width + 1 > 2 and _counts_up(tight.words(tight.cells[0]))
+    return len(table) == tight.width + 1 > 2 and counts_up(tight.words(tight.cells[0]))
 
 
 def _with_header(table: Table) -> Matrix:
@@ -54,11 +52,13 @@ def _with_header(table: Table) -> Matrix:
     header, line = table.words(table.cells[0]), table.lines[0]
     body = table.rows(slice(1, None))
     first = body.words(body.cells[:, 0])
-    numbered = all(map(str.isdecimal, first)) and len(set(first) & set(header[1:])) > 1
+    numbered = all(map(is_whole, first)) and len(set(first) & set(header[1:])) > 1
     labelled = not header[0] or body.holds_names(0) or numbered
     if labelled and role_of(first[-1]) == "total" and first[-1] not in header:
         body, first = body.rows(slice(-1)), first[:-1]
         notes.append(f"skipped as a row of totals: line {table.lines[-1]}")
+    if labelled and role_of(first[-1]) == "reward" and folded(first[-1]) not in map(folded, header):
+        raise at_line(body.lines[-1], "rewards go in a column headed reward, not in a row")
     if not len(body):
         raise at_line(line, "there are no rows under this header")
     columns = list(range(labelled, table.width))
@@ -67,10 +67,11 @@ def _with_header(table: Table) -> Matrix:
     columns = [at for at in columns if at != reward and at not in totals]
     if not columns:
         raise at_line(line, "no column names a state")
-    column_names = _checked_names("column", [header[at] for at in columns], [line] * len(columns))
+    column_names = checked_names("column", [header[at] for at in columns], [line] * len(columns))
     if labelled:
-        row_names = _checked_names("row", first, body.lines)
-        row_names, column_names = _matched(row_names, column_names, line, notes)
+        row_names = checked_names("row", first, body.lines)
+        row_names, column_names, by_place = matched(row_names, column_names, line)
+        notes += by_place
     elif len(columns) == len(body):
         row_names = column_names
     else:
@@ -96,7 +97,9 @@ def _names_first(table: Table) -> tuple[Table, list[str]]:
         for at in wordy
         if at != names and folded(header[at]) not in contents[names] and not role_of(header[at])
     ]
-    others = [at for at in range(table.width) if at != names and at not in remarks]
+    # pandas writes its row numbers, under no heading, before the names.
+    numbering = names == 1 and not header[0] and counts_up(body.words(body.cells[:, 0]))
+    others = [at for at in range(numbering, table.width) if at != names and at not in remarks]
     notes = [f"skipped as a column of remarks: {quoted(header[at])}" for at in remarks]
     return table.columns([names, *others]), notes
 
@@ -122,41 +125,14 @@ def _extra_columns(
     return next(iter(rewards), None), [at for at, role in roles.items() if role == "total"]
 
 
-def _matched(
-    rows: list[str], columns: list[str], line: int, notes: list[str]
-) -> tuple[list[str], list[str]]:
-    """The names, with each column spelled as its row is."""
-    row_set, column_set = set(rows), set(columns)
-    unmatched = [name for name in rows if name not in column_set]
-    spelling, spellings = (
-        {folded(name): name for name in unmatched},
-        Counter(map(folded, unmatched)),
-    )
-    columns = [
-        spelling.pop(folded(name), name)
-        if name not in row_set and spellings[folded(name)] == 1
-        else name
-        for name in columns
-    ]
-    if row_set.intersection(columns):
-        return rows, columns
-    if len(rows) == len(columns) and (_counts_up(rows) or _counts_up(columns)):
-        notes.append("rows and columns are matched by place, since one of the two is only numbered")
-        return (columns, columns) if _counts_up(rows) else (rows, rows)
-    raise at_line(
-        line,
-        f"no column ({listed(columns)}) has the name of a row ({listed(rows)}): name them alike",
-    )
-
-
 def _without_header(table: Table) -> Matrix:
     indented = not table.cells[:, 0].any()
     table, size = _without_margins(table), len(table)
     notes = ["the empty first column is a margin"] if indented and table.cells[:, 0].any() else []
     first = table.words(table.cells[:, 0])
-    numbered = _counts_up(first) and table.width > size + (first[-1] in ("0", "1"))
+    numbered = counts_up(first) and table.width > size + (first[-1] in ("0", "1"))
     if table.holds_names(0) or numbered:
-        names = _checked_names("row", first, table.lines)
+        names = checked_names("row", first, table.lines)
         table = table.columns(slice(1, None))
     else:
         names = [f"s{number}" for number in range(1, size + 1)]
@@ -185,21 +161,3 @@ def _without_margins(table: Table) -> Table:
         # With room on both sides, only the exact width tells where the zeros go.
         return table if left else table.columns(slice(needed))
     return table.columns(slice(left, max(right, left + needed)))
-
-
-def _counts_up(names: list[str]) -> bool:
-    """Whether the names are 0, 1, 2 … or 1, 2, 3 …."""
-    return any(
-        all(name == str(number) for number, name in enumerate(names, start)) for start in (0, 1)
-    )
-
-
-def _checked_names(kind: str, names: list[str], lines: Sequence[int] | Codes) -> list[str]:
-    seen = set()
-    for name, line in zip(names, lines, strict=True):
-        if not name:
-            raise at_line(line, f"a {kind} has no name")
-        if name in seen:
-            raise at_line(line, f"two {kind}s are named {quoted(name)}")
-        seen.add(name)
-    return names

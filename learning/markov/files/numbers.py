@@ -22,6 +22,10 @@ def is_number(text: str) -> bool:
     return True
 
 
+def is_whole(text: str) -> bool:
+    return text.removeprefix("-").isdecimal()
+
+
 def shows_decimal_comma(text: str) -> bool:
     return bool(_COMMA_IS_DECIMAL.fullmatch(text)) and not _GROUPED.fullmatch(text)
 

@@ -73,4 +73,5 @@ def checked_rewards(rewards: Floats, lines: Codes) -> Floats:
 
 def _wrong_sum(line: int, name: str, total: float) -> InputError:
     hint = "; if these are percentages, write them with a % sign" if abs(total - 100) < 1 else ""
+    hint += "; to make a state terminal, leave its row out" if total == 0 else ""
     return at_line(line, f"{name} sums to {total:.10g}, not 1{hint}")

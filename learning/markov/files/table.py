@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from learning.errors import InputError, checked_number
 from learning.markov.files.cells import EMPTY, Codes, Rows
-from learning.markov.files.headings import heads_a_list
+from learning.markov.files.headings import folded, heads_a_list
 from learning.markov.files.numbers import cell_value, is_number, shows_decimal_comma
 from learning.markov.files.text import at_line
 from learning.notation import read_number
@@ -17,6 +17,9 @@ from learning.notation import read_number
 TITLE_ROWS = 20
 
 _GAMMA = re.compile(r"(?:gamma|γ|discount(?: factor)?)[ :=]+(\S+)", re.IGNORECASE)
+_GAMMA_IN_A_TITLE = re.compile(
+    r"\b(?:gamma|γ|discount(?: factor)?) *= *(\.?\d+(?:[.,/]\d+)?(?: ?%)?)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -133,7 +136,8 @@ def _could_head(rows: Rows, row: int, width: int) -> bool:
     cells = rows[row]
     if rows.separator != " ":
         return len(cells) >= width - 2
-    return len(cells) == width or (row + 1 < len(rows) and rows[row + 1][0] in cells[: width + 1])
+    names_the_next_row = row + 1 < len(rows) and folded(rows[row + 1][0]) in map(folded, cells)
+    return len(cells) == width or (names_the_next_row and len(cells) <= width + 1)
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -142,17 +146,28 @@ def _is_header(cells: list[str]) -> bool:
 
 def _read_titles(rows: Rows, first: int) -> tuple[float | None, tuple[str, ...]]:
     """γ, if a line above the table gives it, and a note of the other lines there."""
-    gamma, skipped = None, []
+    gamma, skipped, notes = None, [], []
     for row in range(first):
-        if match := _GAMMA.fullmatch(" ".join(filter(None, rows[row]))):
-            try:
-                gamma = checked_number("γ", read_number(match[1]), 0, 1)
-            except InputError as error:
-                raise at_line(rows.lines[row], error) from error
+        title, line = " ".join(filter(None, rows[row])), rows.lines[row]
+        # A title's decimal comma may have been taken for a separator.
+        whole = rows.separator.join(rows[row])
+        if match := _GAMMA.fullmatch(title):
+            gamma = _gamma(match[1], line)
+        elif match := _GAMMA_IN_A_TITLE.search(whole):
+            gamma = _gamma(match[1], line)
+            notes.append(f"the title on line {line} gives γ as {match[1]}")
         else:
-            skipped.append(str(rows.lines[row]))
-    lines = f"line{'s' * (len(skipped) > 1)} {', '.join(skipped)}"
-    return gamma, (f"skipped as a title: {lines}",) if skipped else ()
+            skipped.append(str(line))
+    if skipped:
+        notes.append(f"skipped as a title: line{'s' * (len(skipped) > 1)} {', '.join(skipped)}")
+    return gamma, tuple(notes)
+
+
+def _gamma(text: str, line: int) -> float:
+    try:
+        return checked_number("γ", read_number(text), 0, 1)
+    except InputError as error:
+        raise at_line(line, error) from error
 
 
 def _cells(count: int) -> str:

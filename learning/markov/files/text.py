@@ -31,11 +31,15 @@ def decode(content: bytes) -> str:
             "this is a workbook or another archive: copy its cells and paste them into the "
             "window, or save the sheet as CSV"
         )
-    # A table is not prose, so no reading is dropped as too messy, and valid UTF-8 is UTF-8.
-    matches = from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    match = next((it for it in matches if "utf_8" in it.could_be_from_charset), matches.best())
+    # A table is not prose, so its looks are not judged: the first encoding that fits is taken.
+    match = from_bytes(
+        content,
+        cp_isolation=_ENCODINGS,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
     if match is None:
         raise InputError("it is binary, or text in an unknown encoding: save it as UTF-8 text")
     return str(match)

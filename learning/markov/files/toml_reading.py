@@ -11,7 +11,7 @@ from learning.errors import InputError
 from learning.markov.building import SUM_TOLERANCE, build_model, rebuilt
 from learning.markov.files.defaults import CHAIN_ACTIONS, DEFAULT_GAMMA, DEFAULT_GAMMA_NOTE
 from learning.markov.files.document import Entry, parse_document
-from learning.markov.files.text import quoted
+from learning.markov.files.text import listed, quoted
 from learning.markov.files.toml_grids import read_grid
 from learning.markov.files.toml_layouts import read_layout
 from learning.markov.model import Floats, Model, Outcomes
@@ -20,7 +20,7 @@ VERSION = 1
 
 _COMMON = ("version", "name", "description", "gamma")
 _LISTED = ("states", "actions", "start", "terminal", "rewards", "action_rewards", "transitions")
-_SIGNS = re.compile(r"\n[ \t]*(?:\[(?:transitions|grid)[\].]|(?:states|transitions) *[=.])")
+_SIGNS = re.compile(r"\n[ \t]*(?:\[(?i:transitions?|grid)[\].]|(?:states|transitions) *[=.])")
 
 Fields = dict[str, Entry]
 Index = dict[str, int]
@@ -57,6 +57,7 @@ def _check_version(entry: Entry | None) -> None:
 
 def _read_listed(fields: Fields, gamma: float) -> Model:
     rows = fields["transitions"].table()
+    _check_misplaced(rows)
     ends = fields["terminal"].items() if "terminal" in fields else []
     if "states" in fields:
         states = _read_names("state", fields["states"])
@@ -87,6 +88,13 @@ def _read_listed(fields: Fields, gamma: float) -> Model:
     layout = read_layout(fields["layout"])
     with fields["layout"].blamed():
         return rebuilt(model, layout=layout)
+
+
+def _check_misplaced(rows: Fields) -> None:
+    """In TOML, a key that follows a [table] belongs to it."""
+    for key in ("gamma", "version"):
+        if key in rows and isinstance(rows[key].value, int | float):
+            raise rows[key].refusal(f"{key} goes at the top, above the first [table]")
 
 
 def _read_names(kind: str, entry: Entry) -> Index:
@@ -132,10 +140,15 @@ def _read_row(row: Entry, states: Index) -> list[tuple[int, float, float, bool]]
         return [(row.index_in("state", states, row.value), 1.0, 0.0, False)]
     outcomes = []
     for name, entry in row.table().items():
-        if name not in states and len(row.path) == 2 and isinstance(entry.value, dict):
-            raise entry.refusal(f"unknown state {quoted(name)}; if it is an action, list `actions`")
-        next_state = entry.index_in("state", states, name)
-        outcomes += [(next_state, *_read_outcome(item)) for item in entry.items()]
+        if name not in states:
+            could_be_action = len(row.path) == 2 and isinstance(entry.value, dict | str)
+            raise entry.refusal(
+                f"unknown state {quoted(name)}; if it is an action, list `actions`"
+                if could_be_action
+                else f"unknown state {quoted(name)}: the states are {listed(list(states))}. "
+                "A new one needs transitions of its own, or a place in `terminal`"
+            )
+        outcomes += [(states[name], *_read_outcome(item)) for item in entry.items()]
     _check_total(row, math.fsum(outcome[1] for outcome in outcomes))
     return outcomes
 

@@ -24,15 +24,21 @@ MAX_SAVED_OUTCOMES = 500_000
 
 def save_model(model: Model, path: str | Path) -> None:
     """Write `model` to a TOML file, which replaces any old one only once it is complete."""
-    content = model_bytes(model)
+    content = named(model.name, model_text(model))
     with replacing(Path(path)) as file:
         file.write(content)
 
 
-def model_bytes(model: Model) -> bytes:
-    about = {"version": VERSION, "name": model.name, "description": model.description}
-    head = tomli_w.dumps({**_filled(about), "gamma": _number(model.gamma)})
-    text = _as_map(model, head) or head + tomli_w.dumps(_as_lists(model))
+def model_text(model: Model) -> str:
+    """All of the file but the model's name. For a large model this is the slow part of saving."""
+    head = tomli_w.dumps(_filled({"description": model.description}))
+    head += tomli_w.dumps({"gamma": _number(model.gamma)})
+    return _as_map(model, head) or head + tomli_w.dumps(_as_lists(model))
+
+
+def named(name: str, text: str) -> bytes:
+    """The whole file, given its `model_text`."""
+    text = tomli_w.dumps(_filled({"version": VERSION, "name": name})) + text
     checked_count("the number of characters to save", len(text), 0, MAX_TOML_CHARACTERS)
     try:
         return text.encode()

@@ -10,7 +10,7 @@ from learning.markov.building import build_model
 from learning.markov.files.cells import EMPTY, Codes
 from learning.markov.files.defaults import CHAIN_ACTIONS
 from learning.markov.files.headings import folded, heads_a_list, role_of
-from learning.markov.files.numbers import is_number
+from learning.markov.files.numbers import is_number, is_whole
 from learning.markov.files.sums import LARGEST_RESCALING, Probabilities, checked_rewards
 from learning.markov.files.table import Table
 from learning.markov.files.text import at_line, listed, quoted
@@ -32,6 +32,7 @@ class Listing:
     body: Table
     column: dict[str, int]
     notes: list[str]
+    by_place: bool = False
 
     def cells(self, role: str) -> Codes:
         return self.body.cells[:, self.column[role]]
@@ -46,12 +47,13 @@ def listing_by_header(table: Table) -> Listing | None:
     is_matrix = len(body) <= table.width and set(header[1:-1]) <= set(body.words(body.cells[:, 0]))
     if not heads_a_list(header) or (is_matrix and len(body)):
         return None
+    _refuse_costs(header, line)
     column: dict[str, int] = {}
     for at, role in enumerate(roles):
         if role in column:
             both = listed([header[column[role]], header[at]])
             raise at_line(line, f"two columns could be the {role!r} column: {both}")
-        if role not in (None, "index", "total"):
+        if role not in (None, "index", "total", "cost"):
             column[str(role)] = at
     skipped = [at for at in range(table.width) if at not in column.values()]
     for at in skipped:
@@ -64,6 +66,17 @@ def listing_by_header(table: Table) -> Listing | None:
             )
     unused = listed([header[at] for at in skipped])
     return Listing(body, column, [f"columns that are not used: {unused}"] if skipped else [])
+
+
+def _refuse_costs(header: list[str], line: int) -> None:
+    """Taken for rewards, costs would be maximised."""
+    roles = list(map(role_of, header))
+    if "cost" in roles and "reward" not in roles:
+        raise at_line(
+            line,
+            f"the column {quoted(header[roles.index('cost')])} holds numbers to be kept low, and "
+            "rewards are maximised: change their signs and head it reward, or remove it",
+        )
 
 
 def listings_by_place(table: Table) -> list[Listing]:
@@ -80,6 +93,7 @@ def listings_by_place(table: Table) -> list[Listing]:
             body,
             {role: at for at, role in enumerate(order)},
             [f"{why}, so the columns are taken in order as {', '.join(order)}"],
+            by_place=True,
         )
         for order in _ORDERS
         if len(order) == table.width
@@ -87,10 +101,13 @@ def listings_by_place(table: Table) -> list[Listing]:
         and all(_names_things(body, at) for at in range(order.index("probability")))
         and not body.holds_names(order.index("probability"))
     ]
+    if has_header and table.width > 1 and body.holds_names(1):
+        _refuse_costs(header, table.lines[0])
     if not listings and {"from", "to"} <= set(named) and body.holds_names(1):
+        cause = "the columns are not in the standard order, and not all are known by name"
         raise at_line(
             table.lines[0],
-            "the columns are not in the standard order, and not all are known by name: "
+            f"{cause if None in named else 'no column holds the probabilities'}: "
             "head them from, action, to, probability and reward",
         )
     # In `a,b,1,1` the first 1 is no state, since states here are words.
@@ -100,7 +117,7 @@ def listings_by_place(table: Table) -> list[Listing]:
 
 def _names_things(body: Table, column: int) -> bool:
     sample = body.words(body.cells[:50, column])
-    return body.holds_names(column) or all(text.lstrip("-").isdecimal() for text in sample)
+    return body.holds_names(column) or all(map(is_whole, sample))
 
 
 def read_transitions(listing: Listing, gamma: float) -> Model:
@@ -110,6 +127,7 @@ def read_transitions(listing: Listing, gamma: float) -> Model:
     states, (state, next_state) = _named(listing, "from", "to")
     if "action" in listing.column:
         actions, (action,) = _named(listing, "action")
+        _check_order(listing)
     else:
         actions, action = list(CHAIN_ACTIONS), np.zeros_like(state)
     numeric = [listing.column[role] for role in ("probability", "reward") if role in listing.column]
@@ -141,6 +159,19 @@ def read_transitions(listing: Listing, gamma: float) -> Model:
     )
 
 
+def _check_order(listing: Listing) -> None:
+    """Without headings, `go,a,b` or `a,b,go` would pass as from, action, to, and lead nowhere."""
+    state, action, next_state = map(listing.cells, ("from", "action", "to"))
+    if not listing.by_place or np.isin(next_state, state).any():
+        return
+    if listing.body.holds_names(1) and np.isin(action, np.append(state, next_state)).any():
+        raise at_line(
+            listing.body.lines[0],
+            "the second column seems to hold states, not actions: add a header that names the "
+            "columns as from, action, to, probability and reward",
+        )
+
+
 def _named(listing: Listing, *roles: str) -> tuple[list[str], NDArray[np.intp]]:
     """The names in these columns, and the columns as indices into them.
 
@@ -155,7 +186,7 @@ def _named(listing: Listing, *roles: str) -> tuple[list[str], NDArray[np.intp]]:
     np.minimum.at(first_seen, cells, np.arange(len(cells)))
     codes = cells[np.sort(first_seen[first_seen < len(cells)])]
     names = body.words(codes)
-    if all(len(name) < 19 and name.removeprefix("-").isdecimal() for name in names):
+    if all(len(name) < 19 and is_whole(name) for name in names):
         codes = codes[np.argsort(list(map(int, names)), kind="stable")]
         names = body.words(codes)
     index_of = np.zeros(len(body.texts), dtype=np.intp)

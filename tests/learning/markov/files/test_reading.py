@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 
 from learning import InputError, load_model
 from learning.markov.files.text import MAX_FILE_BYTES
-from learning.markov.files.toml_writing import model_bytes
+from learning.markov.files.toml_writing import model_text
 from learning.markov.loading import load_pasted
 
 GOOD = [path.read_bytes() for path in sorted((Path(__file__).parent / "samples").iterdir())]
-GOOD += [model_bytes(load_model(name)) for name in ("student", "random-walk", "gridworld-4x3")]
+GOOD += [
+    model_text(load_model(name)).encode() for name in ("student", "random-walk", "gridworld-4x3")
+]
 CELLS = ["", "0", "1", "1", "2", "0.5", "0,5", "-1", "nan", "1e999", "a", "b", "A", '"', "²"]
 CELLS += ["from", "to", "p", "reward", "sum", "done", "action", "gamma", "#", "[", "]"]
 
@@ -60,7 +62,7 @@ def test_any_table_gives_a_valid_model_or_our_error(rows, separator, transpose):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("names", [["Bewölkt", "été"], ["Ü", "Ö"]])
+@pytest.mark.parametrize("names", [["Bewölkt", "été"], ["Ü", "Ö"], ["rain", "€"]])
 def test_encodings(tmp_path, encoding, names):
     (tmp_path / "m.csv").write_text("{0},{1},1\n{1},{0},1\n".format(*names), encoding)
     assert load_model(tmp_path / "m.csv").states == names

@@ -56,6 +56,18 @@ AB, NUMBERED = ["a", "b"], ["s1", "s2"]
         ("von,nach,Anteil\na,a,0.25\na,b,0.75\nb,a,1", AB),
         ("10,9,1\n9,9,0.25\n9,10,0.75", ["9", "10"]),
         ("a,a,0.25\na,A,0.75\nA,a,1", ["a", "A"]),
+        ("P = np.array([\n [0.25, 0.75],  # 1\n [1, 0],  # 2\n])", NUMBERED),
+        ("P = [0.25 ...\n 0.75; % first\n 1 0];", NUMBERED),
+        ("{{1/4, 3/4}, {1, 0}}", NUMBERED),
+        ("     [,1] [,2]\n[1,] 0.25 0.75\n[2,] 1.00 0.00", NUMBERED),
+        (r"$P = \begin{pmatrix} \frac14 & \tfrac{3}{4} \\ 1 & 0 \end{pmatrix}$", NUMBERED),
+        (r"\begin{tabular}{c|cc} &$b$&$a$\\ \hline a&75\%&.25\\ b&0&1\\ \end{tabular}", AB),
+        ("a -> a: 0.25\na->b 0.75\nb → a: 1", AB),
+        ("   b a\na: 0.75 0.25\nb: 0 1", AB),
+        ("   B A\na 0.75 0.25\nb 0 1", AB),
+        (",state,a,b\n0,a,0.25,0.75\n1,b,1,0", AB),
+        ('"","very.wet","dry"\n"very wet",0.25,0.75\n"dry",1,0', ["very wet", "dry"]),
+        (",-1,1\n-1,0.25,0.75\n1,1,0", ["-1", "1"]),
     ],
 )
 def test_ways_of_writing_one_chain(text, states):
@@ -122,6 +134,7 @@ def test_a_state_that_is_never_entered(text, next_states):
         (",Reward ($),a,b\na,3,0.25,0.75\nb,-2,1,0", [3, -2]),
         (";a;b;reward\na;0,25;0,75;1,250\nb;1;0;0", [1.25, 0]),
         ("0,25;0,75;1,250\n1;0;0", [1.25, 0]),
+        ("Zustand;a;b;Belohnung\na;0,25;0,75;3\nb;1;0;-2", [3, -2]),
         (",S,R,reward\nS,0.25,0.75,3\nR,1,0,-2", [3, -2]),
     ],
 )
@@ -155,6 +168,35 @@ def test_gamma_above_the_table_is_used_unless_another_is_given():
     text = "gamma = 0.5\n0.25,0.75\n1,0"
     assert (load_pasted(text).gamma, load_pasted(text).notes) == (0.5, ())
     assert load_pasted(text, gamma=0.7).gamma == 0.7
+
+
+@pytest.mark.parametrize("title", ["Homework 2 (γ = 1/2)", "Week 3: gamma=0,5,,", "A, gamma = .5."])
+def test_gamma_within_a_title_is_used_and_it_is_said(title):
+    model = load_pasted(f"{title}\n,a,b,c,d\na,1,,,\nb,1,,,\nc,1,,,\nd,1,,,")
+    assert model.gamma == 0.5
+    assert "gives γ" in model.notes[0]
+
+
+def test_states_that_differ_only_in_their_number_are_no_slip():
+    model = load_pasted(",site2,site3\nsite1,1,0\nsite2,0,1")
+    assert model.states == ["site1", "site2", "site3"]
+
+
+@pytest.mark.parametrize(
+    ("line", "remedy"),
+    [
+        ("gamma = 0,9", "a decimal point"),
+        ("gamma = .9", "a 0 before the point"),
+        ("start = sun", "goes in quotes"),
+        ("a = { ends = True }", "small letters"),
+        ("a = { b: 1 }", "Write = between"),
+        ("a = { b = 0.5,", "stays on one line"),
+        ('very wet = "dry"', "a space in it"),
+    ],
+)
+def test_slips_in_toml_get_their_remedy(line, remedy):
+    with pytest.raises(InputError, match=f"line 2: .*{remedy}"):
+        load_pasted(f"[transitions]\n{line}")
 
 
 @pytest.mark.parametrize(
@@ -193,6 +235,19 @@ def test_gamma_above_the_table_is_used_unless_another_is_given():
         ("s,a,s',p\nx,go,x,1\nx,Go,x,1", "line 3: 'go', 'Go' may or may not be one action"),
         ("to,from,weight\na,b,1\nb,a,1", "line 1: the columns are not in the standard order"),
         ("s,s',p,done\na,a,1,maybe", "line 2: 'maybe'"),
+        (",sun,clod\nsun,0.5,0.5\ncloud,1,0", "line 1: the column 'clod' has no row"),
+        (",1,2,3\n0,1,0,0\n1,0,1,0\n2,0,0,1", "numbered from 0 and the columns from 1"),
+        (",a,b\na,0.5,0.5\nb,0,1\nreward,1,0", "line 4: rewards go in a column"),
+        (",a,b,reward\na,0.5,0.5,1\nb,,,10", "to make a state terminal, leave its row out"),
+        ("von;Aktion;nach;Anteil;Kosten\na;go;a;1;5", "line 1: the column 'Kosten' holds"),
+        ("go,a,b,1,5\ngo,b,a,1,1", "seems to hold states, not actions"),
+        ("a,b,go,1,5\nb,a,go,1,1", "seems to hold states, not actions"),
+        ("state,action,next state,reward\na,go,b,1\nb,go,a,1", "no column holds the probabilities"),
+        ("P:\n\\begin{bmatrix}\n1 & 0 \\\\\n1 & 1\n\\end{bmatrix}", "line 4: row 's2' sums to 2"),
+        (r"\begin{matrix}1\end{matrix} \begin{matrix}5\end{matrix}", "2 LaTeX tables"),
+        ("[transitions]\na = { a = .5, b = .5 }", "line 2: this is not valid TOML"),
+        ('[transitions]\na = "a"\ngamma = 0.5', "line 3: gamma goes at the top"),
+        ('[Transitions]\na = "a"', "did you mean transitions?"),
     ],
 )
 def test_refusals_give_line_and_cause(text, message):
