@@ -39,12 +39,16 @@ class App:
         self.ui = Ui(read_number, self.session.messages.complain)
         self.tour = Tour(self.session, self.ui)
         self.sheet = ""  # "keys" or "settings", while it is open
+        self._focus_under_sheet = ("", False)  # the control, and whether it had the ring
         self.running = True
         self.last_failure: Exception | None = None
         self._stale = True  # whether something has changed since the last frame
 
     def go_to(self, tab: str, request: Request) -> None:
         self._stale = True
+        self._close_sheet()
+        if tab != self.tabs.name:
+            self.ui.start_from(f"tab.{tab}")
         with self._guarded():
             self.tabs.go_to(tab, request)
 
@@ -88,7 +92,8 @@ class App:
         with self._guarded(drop_screen=True):
             self._draw_screen(areas)
             self.session.messages.draw(ui, areas.subject)
-            self._draw_sheet(everywhere)
+            if self.sheet:
+                ui.overlay(partial(self._draw_sheet, everywhere))
             ui.end()
 
     def close(self) -> None:
@@ -115,13 +120,15 @@ class App:
             button(ui, "reopen", box, "Open this screen again", again, "Start it afresh.")
 
     def _draw_sheet(self, everywhere: int) -> None:
-        ui, close = self.ui, partial(self._open_sheet, "")
+        """The first `everywhere` shortcuts are the window's own, and go on working."""
+        ui, close = self.ui, self._close_sheet
+        common, own = ui.controls.shortcuts[:everywhere], ui.controls.shortcuts[everywhere:]
+        ui.take_over(close)
+        ui.controls.shortcuts += common
         if self.sheet == "settings":
-            ui.overlay(partial(draw_preferences, ui, self.settings, self._save_picture, close))
-        elif self.sheet == "keys":
-            keys = ui.controls.shortcuts
-            lists = keys[everywhere:], keys[:everywhere]
-            ui.overlay(partial(draw_keys, ui, self.tabs.name, *lists, close))
+            draw_preferences(ui, self.settings, self._save_picture)
+        else:
+            draw_keys(ui, self.tabs.name, own, common, close)
 
     def _offer_keys(self) -> None:
         ui = self.ui
@@ -131,7 +138,14 @@ class App:
         ui.shortcut("ctrl+q", "Quit", partial(setattr, self, "running", False))
 
     def _open_sheet(self, name: str) -> None:
-        self.sheet = name
+        controls = self.ui.controls
+        self._close_sheet()
+        self.sheet, self._focus_under_sheet = name, (controls.focused, controls.by_keyboard)
+
+    def _close_sheet(self) -> None:
+        if self.sheet:
+            controls = self.ui.controls
+            self.sheet, (controls.focused, controls.by_keyboard) = "", self._focus_under_sheet
 
     def _open_dropped(self, path: str) -> None:
         if path.lower().endswith(".npz"):
@@ -148,7 +162,8 @@ class App:
     def _save_picture(self) -> None:
         """The screen as a slide wants it: without messages, the settings or the focus ring."""
         messages, controls = self.session.messages, self.ui.controls
-        shown, messages.shown, self.sheet = messages.shown, [], ""
+        self._close_sheet()
+        shown, messages.shown = messages.shown, []
         by_keyboard, controls.by_keyboard = controls.by_keyboard, False
         self.draw()
         messages.shown, controls.by_keyboard, self._stale = shown, by_keyboard, True

@@ -1,5 +1,6 @@
 """The strip under the subject: what has just happened, in one sentence and in real numbers."""
 
+from game.screens.quiz import Quiz
 from game.screens.screen import Session
 from game.ui.box import Box
 from game.ui.field import text_field
@@ -8,7 +9,7 @@ from game.ui.theme import BODY, CONTROL_HEIGHT, FORMULA, GAP, LEAD, TIGHT, Colou
 from game.ui.widgets import button, card
 from learning.notation import Working
 
-GUESS = "quiz.guess"
+GUESS, REVEAL = "quiz.guess", "quiz.reveal"
 
 
 def draw_strip(
@@ -16,16 +17,18 @@ def draw_strip(
 ) -> None:
     """`sentence` must not give away the result of `working`, which the user may have to predict."""
     inside = card(ui, box).inset(2, -2)
+    hidden = session.quiz.hides(working)
+    _lend_focus(ui, session.quiz, working if hidden else None)
     if working is None:
         _draw_sentence(ui, inside, sentence, ui.theme.text)
         return
-    hidden, colour = session.quiz.hides(working), ui.theme.text
+    colour = ui.theme.text
     sums, words = inside.cut_bottom(CONTROL_HEIGHT)
     if verdict := session.quiz.verdict(working):
         sentence, colour = verdict.sentence, ui.theme.good if verdict.right else ui.theme.bad
     if hidden:
         answer, words = words.cut_right(190, GAP)
-        _ask(ui, session, answer.centred(answer.w, CONTROL_HEIGHT), working)
+        _ask(ui, session.quiz, answer.centred(answer.w, CONTROL_HEIGHT), working)
     _draw_sentence(ui, words, sentence, colour)
     numbers = working.in_numbers(fractions=session.settings.fractions, hidden=hidden)
     symbols = working.in_symbols()
@@ -44,24 +47,31 @@ def _draw_sentence(ui: Ui, box: Box, sentence: str, colour: Colour) -> None:
     ui.paragraph(sentence, box.centred(box.w, height), style, colour)
 
 
-def _ask(ui: Ui, session: Session, box: Box, working: Working) -> None:
-    quiz, controls = session.quiz, ui.controls
+def _lend_focus(ui: Ui, quiz: Quiz, question: Working | None) -> None:
+    """A new question takes the keyboard, and gives it back however it ends."""
+    controls = ui.controls
+    is_lent = controls.focused in (GUESS, REVEAL)
+    if question is None:
+        if is_lent:
+            controls.focused = quiz.focus_before
+        quiz.asked = None
+    elif quiz.asked != question and not (controls.held or ui.memory.typing or ui.memory.open_menu):
+        if not is_lent:
+            quiz.focus_before = controls.focused
+        quiz.asked, controls.focused = question, GUESS
 
+
+def _ask(ui: Ui, quiz: Quiz, box: Box, working: Working) -> None:
     def answer(text: str = "") -> None:
+        ui.controls.focused = ui.controls.focused or GUESS  # for another try, if it is no number
         if text.strip():
             quiz.guess(working, text)
         else:
             quiz.reveal(working)
-        if controls.focused in (GUESS, ""):
-            controls.focused = quiz.focus_before
 
-    if quiz.asked != working and not (controls.held or ui.memory.typing or ui.memory.open_menu):
-        if controls.focused != GUESS:
-            quiz.focus_before = controls.focused
-        quiz.asked, controls.focused = working, GUESS
     reveal, guess = box.cut_right(72, TIGHT)
     tip = "Work out the hidden number, type it as a decimal or a fraction, and press Enter."
-    text_field(ui, GUESS, guess, "", answer, tip, hint="Your guess")
-    button(ui, "quiz.reveal", reveal, "Reveal", answer, "Show the number without a guess.  (→)")
+    text_field(ui, GUESS, guess, "", answer, tip, hint="Your guess", numeric=True)
+    button(ui, REVEAL, reveal, "Reveal", answer, "Show the number without a guess.  (→)")
     # Declared last, so that a clicker reveals before it steps on.
-    ui.overlay(lambda: ui.shortcut("right|page down", "", answer, "quiz.reveal"))
+    ui.overlay(lambda: ui.shortcut("right|page down", "", answer, REVEAL))

@@ -20,7 +20,6 @@ GETTING_AROUND = (
 def draw_keys(
     ui: Ui, tab: str, here: Sequence[Shortcut], everywhere: Sequence[Shortcut], close: Action
 ) -> None:
-    ui.take_over(close)
     ui.shortcut("?", "", close)
     columns = {
         tab.title(): [*_described(here), *GETTING_AROUND],

@@ -40,9 +40,7 @@ def setting_switch(ui: Ui, key: str, box: Box, settings: Settings, name: str) ->
     )
 
 
-def draw_preferences(ui: Ui, settings: Settings, save_picture: Action, close: Action) -> None:
-    ui.take_over(close)
-    offer_preference_keys(ui, settings)
+def draw_preferences(ui: Ui, settings: Settings, save_picture: Action) -> None:
     sheet = Box(ui.bounds.right - MARGIN - 290, BAR_HEIGHT, 290, 290)
     ui.floating(sheet, 12)
     ui.explain("settings", sheet)
@@ -53,10 +51,8 @@ def draw_preferences(ui: Ui, settings: Settings, save_picture: Action, close: Ac
             ui, "settings.theme", panel.labelled("Theme"), themes, settings.theme, choose, tip
         )
         less, size, more = panel.labelled("Text size").columns(3, TIGHT)
-        smaller, larger = (
-            partial(_resize, ui, settings, larger=False),
-            partial(_resize, ui, settings, larger=True),
-        )
+        smaller = partial(_resize, ui, settings, larger=False)
+        larger = partial(_resize, ui, settings, larger=True)
         button(ui, "settings.smaller", less, "", smaller, "Smaller text.  (Ctrl −)", icon="minus")
         ui.text(
             f"{min(settings.text_size, ui.largest_text_size):.0%}", size, NUMBER, align="centre"

@@ -6,7 +6,7 @@ from game.screens.screen import Request, Session
 from game.shell.tour_steps import STEPS, Step
 from game.ui.box import Box
 from game.ui.interface import Ui
-from game.ui.theme import BODY, CARD_RADIUS, CONTROL_HEIGHT, GAP, SMALL, STRONG, TIGHT
+from game.ui.theme import CARD_RADIUS, CONTROL_HEIGHT, GAP, LEAD, SMALL, STRONG, TIGHT
 from game.ui.widgets import button
 
 OFFER = "Twelve short steps through these screens show the main ideas. It takes five minutes."
@@ -16,7 +16,7 @@ class Tour:
     def __init__(self, session: Session, ui: Ui) -> None:
         self.session, self.ui = session, ui
         self.index: int | None = None
-        self.done = False  # whether the present step's task is
+        self._to_use: tuple[str, ...] = ()  # the controls that the present task still asks for
         self._offering = not session.settings.tour_offered
         session.settings.tour_offered = True
         ui.controls.on_use = self._notice_use
@@ -24,6 +24,10 @@ class Tour:
     @property
     def step(self) -> Step | None:
         return None if self.index is None else STEPS[self.index]
+
+    @property
+    def done(self) -> bool:
+        return not self._to_use
 
     def start(self) -> None:
         self._go(0)
@@ -34,12 +38,13 @@ class Tour:
     def draw(self, panel: Box, tab: str) -> Box:
         """Gives what is left for the screen's own panel."""
         step = self.step
-        self.ui.spotlight = step.control if step and step.tab == tab and not self.done else ""
+        self.ui.spotlight = self._to_use[0] if step and step.tab == tab and self._to_use else ""
         if self.index is not None:
             return self._draw_step(panel, self.index, tab)
         if not self._offering:
             return panel
-        actions, rest = self._draw_card(panel, "New to reinforcement learning?", "", OFFER)
+        words, actions, rest = self._draw_card(panel, "New to reinforcement learning?", "", [OFFER])
+        self.ui.paragraph(OFFER, words)
         take, decline = actions.columns([3, 2], TIGHT)
         button(self.ui, "tour.take", take, "Take the tour", self.start, "Begin.", kind="primary")
         tip = "Tour, in the top bar, starts it at any time."
@@ -49,17 +54,27 @@ class Tour:
     def _go(self, index: int) -> None:
         self.end()
         if index < len(STEPS):
-            self.index, self.done, step = index, False, STEPS[index]
+            step, controls = STEPS[index], self.ui.controls
+            self.index, self._to_use = index, step.controls
+            has_ring = controls.by_keyboard and controls.focused.startswith("tour.")
             self.session.go_to(step.tab, Request(model=step.model, view=step.view))
+            if has_ring:
+                controls.focused, controls.by_keyboard = "tour.next", True
 
     def _notice_use(self, key: str) -> None:
-        if (name := self.ui.spotlight) and (key == name or key.startswith(f"{name}.")):
-            self.done = True
+        name, memory = self.ui.spotlight, self.ui.memory
+        is_halfway = memory.open_menu or memory.typing
+        if name and not is_halfway and (key == name or key.startswith(f"{name}.")):
+            self._to_use = self._to_use[1:]
 
     def _draw_step(self, panel: Box, index: int, tab: str) -> Box:
         ui, step = self.ui, STEPS[index]
-        count, text = f"{index + 1} of {len(STEPS)}", step.idea if self.done else step.task
-        actions, rest = self._draw_card(panel, step.title, count, text)
+        count, ideas = f"{index + 1} of {len(STEPS)}", [each.idea for each in STEPS]
+        words, actions, rest = self._draw_card(panel, step.title, count, ideas)
+        if self.done:
+            ui.paragraph(step.idea, words)
+        else:
+            self._draw_task(words, step)
         leave, back, onward = actions.columns([1.5, 1, 2], TIGHT)
         button(ui, "tour.end", leave, "End tour", self.end, "Leave the tour.", kind="quiet")
         earlier = partial(self._go, index - 1) if index else None
@@ -72,17 +87,31 @@ class Tour:
             action = partial(self._go, index)
         else:
             label, tip = "Just tell me", "Skip the task, and read the idea."
-            action = partial(setattr, self, "done", True)
+            action = partial(setattr, self, "_to_use", ())
         button(
             ui, "tour.next", onward, label, action, tip, kind="primary" if self.done else "plain",
             shortcut="ctrl+enter", meaning="Go on with the tour",
         )  # fmt: skip
         return rest
 
-    def _draw_card(self, panel: Box, title: str, count: str, text: str) -> tuple[Box, Box]:
-        """Gives the card's row for buttons, and the rest of the panel."""
+    def _draw_task(self, box: Box, step: Step) -> None:
+        """With a dot for each thing to do, which fills once it is done."""
+        ui, uses = self.ui, len(step.controls)
+        hint, words = box.cut_top(box.h - TIGHT)[0].cut_bottom(SMALL.line_height)
+        ui.paragraph(step.task, words, LEAD)
+        for index in range(uses):
+            dot, hint = hint.cut_left(14)
+            is_used = index < uses - len(self._to_use)
+            ui.circle(dot.at(0.35, 0.5), 4.5, ui.theme.warning, 0 if is_used else 1.5)
+        ui.text("The amber ring shows where.", hint.cut_left(2)[1], SMALL, ui.theme.muted)
+
+    def _draw_card(self, panel: Box, title: str, count: str, texts: list[str]) -> list[Box]:
+        """Gives the card's places for words and for buttons, and the rest of the panel.
+
+        It has room for any of `texts`, so that no control moves from under the pointer.
+        """
         ui, pad = self.ui, GAP + 2
-        height = ui.paragraph_height(text, panel.w - 2 * pad)
+        height = max(ui.paragraph_height(text, panel.w - 2 * pad) for text in texts)
         card, rest = panel.cut_top(height + CONTROL_HEIGHT + 2 * pad + 34, GAP)
         ui.fill(card, ui.theme.tinted(ui.theme.accent), CARD_RADIUS)
         ui.outline(card, ui.theme.accent, CARD_RADIUS)
@@ -91,5 +120,4 @@ class Tour:
         ui.text(title, heading, STRONG, ui.theme.accent)
         ui.text(count, number, SMALL, ui.theme.muted)
         actions, words = inside.cut_bottom(CONTROL_HEIGHT)
-        ui.paragraph(text, words, BODY)
-        return actions, rest
+        return [words, actions, rest]

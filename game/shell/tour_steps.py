@@ -6,7 +6,7 @@ from typing import NamedTuple
 class Step(NamedTuple):
     title: str
     tab: str
-    control: str  # the key or group of the control that the task is about
+    controls: tuple[str, ...]  # the keys or groups of those that the task uses, in turn
     task: str
     idea: str  # told once the task is done
     view: str = ""
@@ -17,116 +17,124 @@ STEPS = (
     Step(
         "Agent, environment, reward",
         "play",
-        "cell",
+        ("cell",),
         "Click any cell, and watch the reply.",
-        "That reply came from an agent. The board and you are its environment, and its only "
-        "reward is how the game ends. In supervised learning a teacher would give it the right "
-        "move for each position; here it has to find out by trying.",
+        "The reply comes from an agent. The board and you are its environment, and its only "
+        "reward is how the game ends. In supervised learning a teacher would give it each right "
+        "move; here it must find out by trying.",
+        view="opening",
     ),
     Step(
         "Value and policy",
         "play",
-        "cell",
+        ("cell",),
         "The numbers are the agent's opinion of your moves. Take the cell with the highest.",
         "Each number is a value: the reward to expect, in the end, from that position. A policy "
-        "is a rule for choosing moves, and the agent's is to take the highest value. Seeking the "
-        "best policy is optimization, the first of four pillars.",
+        "is a rule for choosing moves, such as taking the highest value. Seeking the best policy "
+        "is optimization, the first of four pillars.",
+        view="backup",
     ),
     Step(
         "The TD update",
         "play",
-        "cell",
-        "Move once more, then read the strip under the board.",
-        "After each greedy move, the agent shifts its earlier guess V(s) a share α of the way to "
-        "its newer guess V(s′). That is temporal-difference (TD) learning. Each curved arrow is "
-        "one such backup.",
+        ("cell",),
+        "Move once more, and watch a value flow back along the row under the board.",
+        "After a greedy move, one that it rates best, the agent shifts its earlier guess V(s) a "
+        "share α of the way to its newer guess V(s′). That is temporal-difference (TD) learning. "
+        "Each curved arrow is one such backup.",
+        view="backup",
     ),
     Step(
         "Exploration",
         "play",
-        "play.epsilon",
-        "Drag Explore ε.",
-        "With probability ε the agent tries a move that it does not rate best. It learns only "
-        "about moves that it makes, so without exploration, the second pillar, a good move with "
-        "a poor first estimate would stay unknown.",
+        ("play.epsilon", "cell"),
+        "Drag Explore ε all the way up to 1, then make a move.",
+        "With probability ε the agent tries a move that it does not rate best, dashed in the row. "
+        "Without exploration, the second pillar, a good move with a poor first estimate would "
+        "stay unknown. Turn ε down for a real game.",
+        view="exploring",
     ),
     Step(
         "Delayed consequences",
         "train",
-        "transport.play",
-        "Press Run, and watch a blank agent play itself.",
-        "Only finished games have a known value at first. Backups carry it to the moves before, "
-        "and at last to the opening. A move is judged by what comes much later: delayed "
-        "consequences are the third pillar.",
+        ("transport.play",),
+        "Press Run. The agent plays itself, and each tile of its table is one position.",
+        "At first only finished games, the coloured tiles, have a known value. Backups carry it "
+        "to earlier moves, and at last to the opening. A move is judged by what comes later: "
+        "delayed consequences, the third pillar.",
     ),
     Step(
         "Generalization",
         "train",
-        "transport.speed",
-        "Raise the speed, and watch the table fill.",
-        "Each tile is a position with a value of its own, which teaches nothing about the next. "
-        "A 4×4 board has nearly ten million positions. Carrying experience over to states never "
-        "seen is generalization, the fourth pillar, and a table cannot do it.",
+        ("transport.speed",),
+        "While it runs, set Speed to Ever faster, and watch the table fill.",
+        "Each tile has to be visited to be learned, and a 4×4 board has nearly ten million "
+        "positions. Carrying experience over to states never seen is generalization, the fourth "
+        "pillar, and a table cannot do it.",
     ),
     Step(
         "Value-based or policy-based",
         "compare",
-        "transport.play",
-        "Press Run to set TD against its rivals.",
+        ("transport.play",),
+        "Press Run to set TD against its rivals, and watch the two curves climb.",
         "TD is value-based: it learns a value from every move, and its policy follows. Evolution "
-        "is policy-based: it tries whole policies and sees only who won, so it needs far more "
-        "games.",
+        "is policy-based: it tries whole policies and sees only who won, so here it needs far "
+        "more games.",
         view="methods",
     ),
     Step(
         "The Markov property",
         "rover",
-        "transport.step",
-        "Step the rover forward a few times.",
-        "Each site that the rover sees is an observation, and the tape of them all is its "
-        "history. A state sums up a history. This one has the Markov property: the next draw "
-        "depends on the present site alone, not on the way there.",
+        ("transport.step",) * 3,
+        "Step the rover forward three times, and watch the tape under it grow.",
+        "Each site that the rover sees is an observation, and the tape of them is its history. A "
+        "state sums up a history. This one has the Markov property: the next draw depends on the "
+        "present site, not on the way there.",
         view="episodes",
         model="rover",
     ),
     Step(
         "Return and discount",
         "rover",
-        "rover.gamma",
-        "Drag the discount γ.",
-        "The return adds up an episode's rewards, each multiplied by γ once for every step of "
+        ("rover.episode", "rover.gamma"),
+        "Type the episode 4 5 6 7 and press Enter. Then drag the discount γ, and watch G.",
+        "The return G adds up an episode's rewards, each multiplied by γ once for every step of "
         "delay. Near 0 only the present counts; near 1 the far future counts as much. A state's "
         "value is the mean return from it.",
         view="episodes",
+        model="rover",
     ),
     Step(
         "The Bellman backup",
         "rover",
-        "transport.step",
-        "Step forward, and read the sum in the strip.",
-        "A model says where each step leads and what it pays. With one, a backup is R + γ times "
-        "the mean next value. TD samples one next value instead. In tic-tac-toe it has no r or "
-        "γ because nothing is paid until the end, and γ is 1.",
+        ("transport.play",),
+        "Press Run, and read each sum in the strip. From the second sweep on, the rewards spread.",
+        "A model says where each step leads and what it pays. With one, a backup is R plus γ times "
+        "the mean next value. TD samples one next value instead. In tic-tac-toe it has no r or γ: "
+        "nothing is paid until the end, and γ is 1.",
         view="values",
+        model="rover",
     ),
     Step(
         "Evaluation and control",
         "rover",
-        "transport.play",
-        "This rover can choose. Press Run, and watch its arrows turn.",
-        "Finding the values of a given policy, as you just did, is evaluation. Finding the best "
-        "policy is control: each backup now works out every action, and keeps the best.",
+        ("transport.play",),
+        "This rover can choose its way. Press Run, and watch its arrows turn.",
+        "Finding the values of a given way of behaving, as you just did, is evaluation. Finding "
+        "the best policy is control: each backup now works out every action, and keeps the best.",
         view="plan",
         model="rover-slippery",
     ),
     Step(
         "With and without a model",
         "rover",
-        "transport.play",
-        "Now the rover is not told the model. Press Run.",
+        ("transport.play", "transport.speed"),
+        "Now the rover is not told the model. Press Run, then raise the speed until its bars "
+        "fill their outlines.",
         "Monte Carlo, TD and Q-learning are model-free: they go from steps straight to values. A "
-        "model-based agent counts its steps to estimate a model, and plans on that. Try each: "
-        "the lab is yours.",
+        "model-based agent counts its steps to estimate a model, and plans on that. Try each "
+        "under Method: the lab is yours.",
         view="learn",
+        model="rover-slippery",
     ),
 )

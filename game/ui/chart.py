@@ -69,7 +69,11 @@ def line_chart(
     levels: Sequence[Level] = (),
     marks: Sequence[Mark] = (),
     show_legend: bool = True,
+    at_rest: bool = False,
 ) -> Plot:
+    """Curves that are `at_rest` are drawn once, finely; those that may change, quickly."""
+    is_still = at_rest and not ui.motion.moving
+    draw_band, draw_line = (ui.polygon, ui.stroke) if is_still else (ui.wash, ui.trace)
     if show_legend:
         box = legend(ui, box, [*series, *levels, *marks])
     plot = axes(ui, box, x, y)
@@ -79,7 +83,7 @@ def line_chart(
             if curve.band and np.size(curve.x) > 1:
                 below, above = (_thinned(plot, curve.x, edge) for edge in curve.band)
                 if below and above:
-                    ui.wash(below + above[::-1], faded(curve.colour, 0.2))
+                    draw_band(below + above[::-1], faded(curve.colour, 0.2))
         for level in levels:
             height = plot.point(x.low, level.y)[1]
             ui.stroke([(area.x, height), (area.right, height)], level.colour, 1.3, dashed=True)
@@ -89,7 +93,8 @@ def line_chart(
             _pennant(ui, (across, area.y + 3), mark.colour)
         for curve in series:
             points = _thinned(plot, curve.x, curve.y)
-            ui.trace(points, curve.colour, curve.width)
+            if len(points) > 1:
+                draw_line(points, curve.colour, curve.width)
             if points and curve.width >= 2:
                 ui.circle(points[-1], 3, curve.colour)
     if ui.explain(key, area):

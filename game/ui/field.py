@@ -27,10 +27,14 @@ def text_field(
     group: str = "",
     ground: Colour | None = None,
     ink: Colour | None = None,
+    numeric: bool = False,
 ) -> None:
-    """Shows `text`. What the user types goes to `enter` at Enter or on leaving; Escape drops it."""
+    """Shows `text`. What the user types goes to `enter` at Enter or on leaving; Escape drops it.
+
+    Until a number is begun in a `numeric` field, letters keep their meaning as shortcuts.
+    """
     theme, inside = ui.theme, box.inset(min(8, box.w / 12), 0)
-    editor = LineEditor(ui, key, text, enter, inside, style)
+    editor = LineEditor(ui, key, text, enter, inside, style, numeric)
     control = Control(key, box, tip, keys=editor.key, typed=editor.type, blur=editor.finish)
     control.group, control.drag = group, editor.click
     pointed = ui.offer(control)
@@ -57,9 +61,10 @@ class LineEditor:
         enter: Callable[[str], object],
         box: Box,
         style: Style,
+        numeric: bool = False,
     ) -> None:
         self.ui, self.name, self.text, self.enter = ui, key, text, enter
-        self.box, self.style = box, style
+        self.box, self.style, self.numeric = box, style, numeric
 
     @property
     def typing(self) -> Typing | None:
@@ -88,7 +93,7 @@ class LineEditor:
             typing.selected = False
 
     def type(self, text: str) -> None:
-        if not self.typing and text.isspace():
+        if self._ignores(text):
             return
         typing = self.begin()
         if typing.selected:
@@ -122,7 +127,8 @@ class LineEditor:
             start = 0 if typing.selected and steps < 0 else typing.caret
             typing.caret, typing.selected = min(len(typing.text), max(0, start + steps)), False
         else:
-            return len(name) == 1 or (name == "space" and typing is not None)  # arrives as text
+            character = " " if name == "space" else name
+            return len(character) == 1 and not self._ignores(character)  # it arrives as text
         return True
 
     def draw(self, typing: Typing, ink: Colour) -> None:
@@ -136,6 +142,10 @@ class LineEditor:
                 x, y = whole.x + self._width(typing.text[: typing.caret]), box.centre[1]
                 ui.rule((x, y - height / 2), (x, y + height / 2), ui.theme.accent, 1.5)
             ui.text(typing.text, whole, self.style, ink)
+
+    def _ignores(self, text: str) -> bool:
+        is_shortcut = text.isspace() or (self.numeric and (text.isalpha() or text == "?"))
+        return is_shortcut and not self.typing
 
     def _erase(self, typing: Typing, forwards: bool) -> None:
         if typing.selected:

@@ -75,6 +75,12 @@ class Ui(Canvas):
         self.offer(Control("outside", self.bounds, press=dismiss, tab_stop=False))
         self.shortcut("escape", "", dismiss)
 
+    def start_from(self, key: str) -> None:
+        """Another screen is coming: drop what is half done, and let Tab go on from `key`."""
+        self.memory.typing, self.memory.open_menu = None, ""
+        if self.controls.focused != key:  # a ring that appeared there would take the arrow keys
+            self.controls.focused, self.controls.by_keyboard = key, False
+
     def floating(self, box: Box, radius: float = RADIUS + 2) -> None:
         """The ground of something that lies above the screen."""
         self.layer += 1
@@ -104,6 +110,8 @@ class Ui(Canvas):
         controls.find_hovered()
         if self.memory.typing and self.memory.typing.key not in controls.all:
             self.memory.typing = None
+        if self.memory.open_menu and "outside" not in controls.all:  # its menu is gone
+            self.memory.open_menu = ""
         self._draw_spotlight()
         focused = controls.all.get(controls.focused)
         if focused and controls.by_keyboard and focused.reach.h:

@@ -1,5 +1,6 @@
 """Long work in slices, off the drawing loop."""
 
+import time
 from collections.abc import Callable, Iterator
 from threading import Thread
 from typing import Any, Generic, TypeVar
@@ -73,6 +74,40 @@ class Job(Generic[Progress]):
             self._exhausted = True
         except Exception as error:  # raised again on the window's thread
             self._error, self._exhausted = error, True
+
+
+class Relay:
+    """Jobs of which only the newest matters. It waits its turn, as two could fill the memory."""
+
+    def __init__(self, jobs: "Jobs") -> None:
+        self._jobs = jobs
+        self._unfinished: list[Job[Any]] = []
+
+    def start(
+        self,
+        slices: Iterator[Progress],
+        on_progress: Callable[[Progress], object],
+        on_end: Callable[[], object],
+    ) -> None:
+        self.cancel()
+        earlier = self._unfinished
+
+        def in_turn() -> Iterator[Progress | None]:
+            while any(job.running for job in earlier):
+                time.sleep(0.01)
+                yield None
+            yield from slices
+
+        def advanced(progress: Progress | None) -> None:
+            if progress is not None:
+                on_progress(progress)
+
+        self._unfinished = [*earlier, self._jobs.start(in_turn(), advanced, on_end)]
+
+    def cancel(self) -> None:
+        self._unfinished = [job for job in self._unfinished if job.running]
+        for job in self._unfinished:
+            job.cancel()
 
 
 class Jobs:

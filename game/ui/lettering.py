@@ -1,6 +1,7 @@
 """Measuring, wrapping and rendering text, in pixels."""
 
 import re
+from bisect import bisect_right
 from functools import lru_cache
 
 import pygame
@@ -13,6 +14,7 @@ _MATHEMATICS = re.compile(r"([\u0370-\u03ff\u1d00-\u1dbf\u2070-\u209f\u2200-\u22
 # SDL_ttf refuses a null, and would break the line at the others.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _LONGEST = 400
+_LONGEST_WORD = 24  # anything longer, such as a path, may be broken between lines
 
 
 @lru_cache(maxsize=128)
@@ -63,8 +65,19 @@ def wrapped(text: str, name: str, pixels: int, room: int) -> tuple[str, ...]:
                 lines.append(line)
                 longer = word
             line = longer
+            while len(word) > _LONGEST_WORD and len(line) > (
+                fit := _fitting(line, name, pixels, room)
+            ):
+                lines.append(line[:fit])
+                line = line[fit:]
         lines.append(line)
     return tuple(lines)
+
+
+def _fitting(text: str, name: str, pixels: int, room: int) -> int:
+    """How many of its characters fit, and at least one."""
+    lengths = range(1, min(len(text), _LONGEST) + 1)
+    return max(1, bisect_right(lengths, room, key=lambda n: width(text[:n], name, pixels)))
 
 
 @lru_cache(maxsize=1024)

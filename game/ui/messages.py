@@ -48,22 +48,19 @@ class Messages:
         self.shown = [*others, message][-MOST_SHOWN:]
 
     def draw(self, ui: Ui, area: Box) -> None:
-        """Stacked upwards from the bottom of `area`."""
+        """Stacked upwards from the bottom of `area`, newest first. Older ones wait for room."""
         for index, message in enumerate(reversed(self.shown)):
             label = message.remedy[0] if message.remedy else ""
             remedy_width = ui.text_width(label, STRONG) + 24 if label else 0
             beside = 90 + remedy_width
             width = min(WIDTH, area.w - 2 * GAP, ui.text_width(message.text) + beside + 2)
-            height = min(160, ui.paragraph_height(message.text, width - beside)) + 26
-            row, area = area.cut_bottom(height + GAP)
+            height = ui.paragraph_height(message.text, width - beside) + 26
+            if index and height + GAP > area.h:
+                break
+            row, area = area.cut_bottom(min(height + GAP, area.h))
             rise = 10 * (1 - ui.motion.appear(("message", id(message))))
-            self._draw_one(
-                ui,
-                f"message.{index}",
-                row.centred(width, height).moved(0, rise),
-                message,
-                remedy_width,
-            )
+            box = row.centred(width, row.h - GAP).moved(0, rise)
+            self._draw_one(ui, f"message.{index}", box, message, remedy_width)
         if self.shown:
             ui.shortcut("escape", "", partial(self.dismiss, self.shown[-1]))
 

@@ -113,6 +113,20 @@ def segmented(
         ui.text(label, cell.inset(2, 0), *look, "centre")
 
 
+def radio(ui: Ui, control: Control, label: str, chosen: bool, aside: str = "") -> None:
+    """A row of a list of which one is chosen. `aside` stands at its right end."""
+    theme, box = ui.theme, control.box
+    if ui.offer(control) or chosen:
+        ui.fill(box, theme.tinted(theme.accent) if chosen else theme.raised, RADIUS)
+    mark, words = box.inset(8, 0).cut_left(16, 8)
+    ui.circle(mark.centre, 8, theme.accent if chosen else theme.faint, 1.5)
+    if chosen:
+        ui.circle(mark.centre, 4, theme.accent)
+    end, words = words.cut_right(ui.text_width(aside, SMALL_NUMBER), TIGHT)
+    ui.text(label, words, STRONG if chosen else BODY)
+    ui.text(aside, end, SMALL_NUMBER, theme.muted)
+
+
 def banner(ui: Ui, box: Box, text: str, colour: Colour, icon: str, spare: float = 0) -> None:
     """A verdict or a notice, on a wash of its colour."""
     ui.fill(box, ui.theme.tinted(colour), RADIUS)

@@ -1,36 +1,32 @@
 """The Experiments view: a question, its charts over many seeds, and the answer that they give."""
 
 import math
+import re
 
 from game.ui.axes import Axis
 from game.ui.box import Box
 from game.ui.chart import Series, legend, line_chart
 from game.ui.interface import Ui
-from game.ui.theme import BODY, GAP, LEAD, SMALL, STRONG, TITLE
+from game.ui.scrolling import Column
+from game.ui.theme import BODY, GAP, SMALL, STRONG, TIGHT, TITLE
 from game.ui.widgets import card, waiting
 from learning.tictactoe.experiments import EXPERIMENTS
 from learning.tictactoe.trials import BAND, Findings, Panel
 
 FIRST_GAMES = 10
+BULLET = 14
 _SMALLEST_ERROR = 1e-6  # a log axis needs a floor
 
 
-def draw_experiment(ui: Ui, name: str, findings: Findings | None, box: Box) -> None:
-    top, box = box.cut_top(124, GAP)
-    question, answer = card(ui, top).cut_top(TITLE.line_height, 4)
-    ui.text(EXPERIMENTS[name].question, question, TITLE)
-    caption = (
-        findings and findings.caption
-    ) or "The answer comes from the games, as they are played."
-    is_short = ui.paragraph_height(caption, answer.w, LEAD) <= answer.h
-    ui.paragraph(caption, answer, LEAD if is_short else BODY)
+def draw_experiment(ui: Ui, name: str, findings: Findings | None, box: Box, at_rest: bool) -> None:
+    box = _draw_answer(ui, EXPERIMENTS[name].question, findings.caption if findings else "", box)
     if findings is None:
         waiting(ui, card(ui, box), "Making the agents…")
         return
     first, others = box.columns(2, GAP)
     places = [first, *others.rows(len(findings.panels) - 1, GAP)]
     for index, (panel, place) in enumerate(zip(findings.panels, places, strict=True)):
-        _draw_panel(ui, f"compare.chart.{index}", panel, findings.games, place, index == 0)
+        _draw_panel(ui, index, panel, findings.games, place, at_rest)
 
 
 def experiment_in_words(findings: Findings | None) -> str:
@@ -43,8 +39,25 @@ def experiment_in_words(findings: Findings | None) -> str:
     )
 
 
-def _draw_panel(ui: Ui, key: str, panel: Panel, games: int, box: Box, named: bool) -> None:
-    """The lines are `named` in the first chart, and keep their colours in the others."""
+def _draw_answer(ui: Ui, question: str, caption: str, box: Box) -> Box:
+    """One finding to a line. Gives the room that is left for the charts."""
+    caption = caption or "The answer comes from the games, as they are played."
+    sentences, width = re.split(r"(?<=\.) ", caption), box.w - 2 * (GAP + 2) - BULLET
+    heights = [ui.paragraph_height(sentence, width) for sentence in sentences]
+    top, rest = box.cut_top(max(124, 44 + sum(heights) + TIGHT * len(heights)), GAP)
+    inside = card(ui, top)
+    column = Column(inside.x, inside.y, inside.w)
+    ui.text(question, column.row(TITLE.line_height, TIGHT), TITLE)
+    for sentence, height in zip(sentences, heights, strict=True):
+        bullet, words = column.row(height, TIGHT).cut_left(BULLET)
+        ui.circle((bullet.x + 3, bullet.y + BODY.line_height / 2), 2.5, ui.theme.accent)
+        ui.paragraph(sentence, words)
+    return rest
+
+
+def _draw_panel(ui: Ui, index: int, panel: Panel, games: int, box: Box, at_rest: bool) -> None:
+    """The lines are named in the first chart, and keep their colours in the others."""
+    key = f"compare.chart.{index}"
     heading, box = card(ui, box).cut_top(STRONG.line_height)
     unit, box = box.cut_top(SMALL.line_height, 2)
     ui.text(panel.title, heading, STRONG)
@@ -53,10 +66,11 @@ def _draw_panel(ui: Ui, key: str, panel: Panel, games: int, box: Box, named: boo
         Series(line.label, line.games, line.mean, colour, (line.low, line.high))
         for line, colour in zip(panel.series, ui.theme.series, strict=False)
     ]
-    if named:
+    if index == 0:
         box = legend(ui, box, series)
     x = Axis(min(FIRST_GAMES, games / 10), games, "games", log=True)
-    line_chart(ui, key, box, x, _vertical_axis(ui, key, panel), series, show_legend=False)
+    y = _vertical_axis(ui, key, panel)
+    line_chart(ui, key, box, x, y, series, show_legend=False, at_rest=at_rest)
 
 
 def _vertical_axis(ui: Ui, key: str, panel: Panel) -> Axis:

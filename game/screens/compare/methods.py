@@ -44,7 +44,7 @@ def draw_methods(ui: Ui, state: CompareState, comparison: Comparison | None, box
         waiting(ui, charts, "Solving the game against this opponent…")
         return
     for seat, place in zip(SEATS, charts.columns(2, 2 * GAP), strict=True):
-        _draw_chart(ui, comparison, seat, place, state.zoomed)
+        _draw_chart(ui, comparison, seat, place, state)
     _draw_table(ui, state.session, comparison, table)
     draw_trap(ui, comparison, trap, is_final=state.methods.is_at_end)
 
@@ -70,7 +70,7 @@ def _score(point: Point, seat: str) -> float:
     return (point.x if seat == "X" else point.o).score
 
 
-def _draw_chart(ui: Ui, comparison: Comparison, seat: str, box: Box, zoomed: bool) -> None:
+def _draw_chart(ui: Ui, comparison: Comparison, seat: str, box: Box, state: CompareState) -> None:
     heading, box = box.cut_top(STRONG.line_height, 10)
     sign, heading = heading.cut_left(heading.h, 2)
     draw_mark(ui, sign, seat)
@@ -79,9 +79,10 @@ def _draw_chart(ui: Ui, comparison: Comparison, seat: str, box: Box, zoomed: boo
     series = [_curve(ui, comparison, name, seat) for name in (EVOLUTION, TD)]
     levels = [Level(METHODS[n][0], latest[n], _colour(ui, n)) for n in (PLANNER, MINIMAX)]
     games = Axis(1, max(10, comparison.games), "games", log=True)
+    scores = _score_axis(ui, comparison, seat, state.zoomed)
     plot = line_chart(
-        ui, f"compare.chart.{seat}", box, games, _score_axis(ui, comparison, seat, zoomed), series,
-        levels=levels, show_legend=False,
+        ui, f"compare.chart.{seat}", box, games, scores, series,
+        levels=levels, show_legend=False, at_rest=not state.transport.playing,
     )  # fmt: skip
     for name, words, shift in ((PLANNER, "best possible", -16), (MINIMAX, "minimax", 1)):
         x, y = plot.point(1, latest[name])

@@ -7,12 +7,13 @@ from game.screens.compare.claims import claims
 from game.screens.compare.state import VIEWS, CompareState
 from game.screens.tictactoe.opponents import opponent_rows
 from game.ui.box import Box
+from game.ui.controls import Control
 from game.ui.count_field import count_field
 from game.ui.interface import Ui
 from game.ui.panel import Panel, side_panel
-from game.ui.theme import BODY, RADIUS, SMALL, TIGHT
+from game.ui.theme import BODY, CONTROL_HEIGHT, SMALL, TIGHT
 from game.ui.transport import transport_rows
-from game.ui.widgets import button, segmented, switch
+from game.ui.widgets import radio, segmented, switch
 from learning.tictactoe.experiments import EXPERIMENTS
 from learning.tictactoe.trials import MAX_SEEDS
 
@@ -104,15 +105,15 @@ def _claim_rows(ui: Ui, panel: Panel, state: CompareState) -> None:
 
 
 def _study_rows(ui: Ui, panel: Panel, state: CompareState) -> None:
+    panel.heading("Choose a question")
     for number, (name, experiment) in enumerate(EXPERIMENTS.items(), start=1):
-        box = panel.row()
-        button(
-            ui, f"compare.experiment.{name}", box, SET_UPS[name][0],
-            partial(state.run_experiment, name), experiment.question,
-            shortcut=str(number), group="compare.experiment",
-        )  # fmt: skip
-        if name == state.experiment:
-            ui.outline(box, ui.theme.accent, RADIUS, 2)
+        key, label = f"compare.experiment.{name}", SET_UPS[name][0]
+        run, tip = partial(state.run_experiment, name), f"{experiment.question}  ({number})"
+        ui.shortcut(str(number), label, run, key)
+        row = panel.column.row(CONTROL_HEIGHT, 2)
+        control = Control(key, row, tip, run, group="compare.experiment", tip_beside=True)
+        radio(ui, control, label, name == state.experiment, str(number))
+    panel.column.row(TIGHT)
     panel.note(SET_UPS[state.experiment][1])
     panel.divider()
     study, change = state.study, state.rerun_study

@@ -37,7 +37,7 @@ class CompareScreen(Screen):
             sentence = methods_in_words(self.session, comparison)
         else:
             findings = state.findings.frame
-            draw_experiment(ui, state.experiment, findings, areas.subject)
+            draw_experiment(ui, state.experiment, findings, areas.subject, not self.moving)
             sentence = experiment_in_words(findings)
         draw_strip(ui, self.session, areas.strip, sentence)
         draw_panel(ui, state, areas.panel)

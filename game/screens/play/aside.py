@@ -1,7 +1,9 @@
 """What stands beside the board: whose move it is, and what the numbers mean."""
 
+from functools import partial
+
 from game.screens.play.state import PlayState
-from game.screens.tictactoe.board import draw_board, draw_mark, two_places
+from game.screens.tictactoe.board import brief, draw_board, draw_mark
 from game.screens.tictactoe.narration import moves_in, opponent_in_words, working_of
 from game.ui.box import Box
 from game.ui.interface import Ui
@@ -56,32 +58,29 @@ def _draw_caption(ui: Ui, state: PlayState, column: Column) -> None:
 def _draw_ranking(ui: Ui, state: PlayState, column: Column, bottom: float) -> None:
     """The best-rated moves, each beside its exact value, as far as there is room."""
     exact = state.assessment.exact_values(state.match.position)
+    write = partial(brief, fractions=state.session.settings.fractions, longest=7)
     rows = [("Cell", "Learned", "Exact", "Perfect play")] + [
-        (str(cell), two_places(o.value), two_places(exact[cell]) if exact else "…", o.perfect_play)
+        (str(cell), write(o.value), write(exact[cell]) if exact else "…", o.perfect_play)
         for cell, o in sorted(state.options.items(), key=lambda item: -item[1].value)
     ]
     for index, texts in enumerate(rows[: int((bottom - column.y) // ROW)]):
         row = column.row(ROW)
         ui.rule(row.at(0, 1), row.at(1, 1), ui.theme.line)
         look = (NUMBER, ui.theme.text) if index else (SMALL, ui.theme.muted)
-        for text, box in zip(texts, row.columns([2, 5, 4, 6]), strict=True):
+        for text, box in zip(texts, row.columns([2, 5, 5, 6]), strict=True):
             ui.text(text, box, *look, "left" if box.x == row.x else "right")
 
 
 def _draw_lessons(ui: Ui, state: PlayState, column: Column) -> None:
-    backups = state.match.game.backups
+    session, backups = state.session, state.match.game.backups
     _say(ui, column, "What this game taught it:" if backups else "No value changed in this game.")
     for backup in backups:
         working = working_of(backup)
-        new = (
-            "?" if state.session.quiz.hides(working) else f"{backup.new_value:.{working.decimals}f}"
+        old, new = (
+            session.number(v, working.decimals) for v in (backup.old_value, backup.new_value)
         )
-        _draw_fact(
-            ui,
-            column,
-            f"After move {moves_in(backup.position)}",
-            f"{backup.old_value:.{working.decimals}f} → {new}",
-        )
+        change = f"{old} → {'?' if session.quiz.hides(working) else new}"
+        _draw_fact(ui, column, f"After move {moves_in(backup.position)}", change)
 
 
 def _draw_fact(ui: Ui, column: Column, name: str, fact: str) -> None:
@@ -112,9 +111,11 @@ def _draw_details(ui: Ui, state: PlayState, column: Column, bottom: float, optio
     board, replies = state.agent.board, state.agent.options(option.position)
     side = min(56, column.w / board.columns, (bottom - column.y) / board.rows)
     place = Box(column.x, column.y, side * board.columns, side * board.rows)
-    draw_board(
-        ui, "replies", place, board, option.position, state.cell_values(option.position, replies)
+    values, fractions = (
+        state.cell_values(option.position, replies),
+        state.session.settings.fractions,
     )
+    draw_board(ui, "replies", place, board, option.position, values, fractions=fractions)
 
 
 def _say(ui: Ui, column: Column, text: str) -> None:

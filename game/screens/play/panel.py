@@ -24,9 +24,9 @@ SHOWN: dict[Shown, str] = {
 
 def draw_panel(ui: Ui, state: PlayState, box: Box) -> None:
     with side_panel(ui, "play.panel", box) as panel:
-        _agent_rows(ui, panel, state)
-        panel.divider()
         _game_rows(ui, panel, state)
+        panel.divider()
+        _agent_rows(ui, panel, state)
         panel.divider()
         _learning_rows(ui, panel, state)
         if panel.fold(
@@ -46,7 +46,11 @@ def _agent_rows(ui: Ui, panel: Panel, state: PlayState) -> None:
     if roster.task:
         stop, bar = panel.row().cut_right(72, TIGHT)
         progress_bar(ui, bar, roster.progress)
-        button(ui, "play.stop", stop, "Stop", roster.stop, "Stop, and keep what has been learned.")
+        if roster.is_training:
+            label, tip = "Stop", "Stop, and keep what has been learned."
+        else:
+            label, tip = "Cancel", f"Go on playing {roster.name}."
+        button(ui, "play.stop", stop, label, roster.stop, tip, shortcut="escape")
         return
     boxes = panel.labelled("Train").columns(len(TRAINING), TIGHT)
     for (label, games), box in zip(TRAINING.items(), boxes, strict=True):
@@ -88,7 +92,7 @@ def _game_rows(ui: Ui, panel: Panel, state: PlayState) -> None:
         "Takes back your move, and what the agent learned from it.",
         icon="undo", shortcut="ctrl+z|page up",
     )  # fmt: skip
-    ui.shortcut("page down", "Play the best-rated move, or go on", state.step)
+    ui.shortcut("page down", "Play the best-rated move, or go on", state.step, "cell")
     seats, tip = {"X": "X, first", "O": "O, second"}, "Your seat. Changing it starts a new game."
     segmented(
         ui, "play.seat", panel.labelled("You play"), seats, state.person, state.take_seat, tip

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 from game.screens.screen import Session
-from game.ui.jobs import Job
+from game.ui.jobs import Job, Relay
 from learning.errors import InputError
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.agent_list import AgentList
@@ -24,7 +23,8 @@ class Roster:
         self.agent = self._list.open(FIRST_LEVEL)
         self.names: list[str] = []
         self.task, self.progress = "", 0.0
-        self._work: Job[Any] | None = None
+        self._training: Job[float] | None = None
+        self._opening = Relay(session.jobs)
         self._saving: Job[str] | None = None
         self._unsaved: dict[str, Agent] = {}  # whose file could not be written
         self._games_in_file: int | None = None  # of an agent from outside the list
@@ -54,11 +54,13 @@ class Roster:
             found.append(agent)
 
         def opened() -> None:
+            self.task = ""
             if found:
                 self._games_in_file = found[0].games if from_file else None
                 self._adopt(f"{Path(name).stem} (file)" if from_file else name, found[0])
 
-        self._start(f"Getting {Path(name).name} ready", opening(), opened)
+        self.task, self.progress = f"Getting {Path(name).name} ready", 0.0
+        self._opening.start(opening(), self._advance, opened)
 
     def open_board(self, board: Board) -> None:
         level = Level.named(self.name)
@@ -73,9 +75,8 @@ class Roster:
             self._on_change(False)
             self.save_soon()
 
-        self._start(
-            f"Training {games:,} games", (n / games for n in pupil.training(games)), trained
-        )
+        slices = (done / games for done in pupil.training(games))
+        self._train(f"Training {games:,} games", slices, trained)
 
     def start_afresh(self) -> None:
         """Have a level as it first was. What it has learned since joins the list."""
@@ -91,7 +92,11 @@ class Roster:
                 self._session.messages.tell(f"What it had learned is in the list as {kept}.")
 
         slices = (games / level.games for games in pupil.training(level.games))
-        self._start(f"Getting {level.name} ready", slices, trained)
+        self._train(f"Getting {level.name} ready", slices, trained)
+
+    @property
+    def is_training(self) -> bool:
+        return self._training is not None
 
     @property
     def has_outgrown_its_level(self) -> bool:
@@ -99,8 +104,11 @@ class Roster:
         return level is not None and self.agent.games > level.games
 
     def stop(self) -> None:
-        if self._work:
-            self._work.stop()
+        """Training keeps what it has learned. An opening is dropped: its slice may be long."""
+        self._opening.cancel()
+        if self._training:
+            self._training.stop()
+        self.task = ""
 
     def save_soon(self) -> None:
         """A large table takes longer to write than a frame lasts."""
@@ -141,13 +149,13 @@ class Roster:
         self._rename(name)
         self._on_change(True)
 
-    def _start(self, task: str, slices: Iterator[float], on_end: Callable[[], None]) -> None:
-        def advanced(share: float) -> None:
-            self.progress = share
-
+    def _train(self, task: str, slices: Iterator[float], on_end: Callable[[], None]) -> None:
         def ended() -> None:
-            self.task, self._work = "", None
+            self.task, self._training = "", None
             on_end()
 
         self.task, self.progress = task, 0.0
-        self._work = self._session.jobs.start(slices, advanced, ended)
+        self._training = self._session.jobs.start(slices, self._advance, ended)
+
+    def _advance(self, share: float) -> None:
+        self.progress = share

@@ -30,6 +30,8 @@ class PlayScreen(Screen):
         roster = self.state.roster
         roster.refresh()
         remembered, self._remembered_agent = self._remembered_agent, ""
+        if request.view:
+            self.state.begin_lesson(request.view)
         if request.agent:
             roster.open(request.agent)
         elif remembered != roster.name and roster.has(remembered):

@@ -8,7 +8,7 @@ import numpy as np
 from game.screens.play.assessment import Assessment
 from game.screens.play.roster import Roster
 from game.screens.screen import Session
-from game.screens.tictactoe.board import CellValue, two_places
+from game.screens.tictactoe.board import CellValue, brief, learned_values
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.board import other_seat
 from learning.tictactoe.evaluation import Badge
@@ -31,6 +31,7 @@ class PlayState:
         self.learning = True
         self.shown: Shown = "learned"
         self.guiding = False
+        self._greedy = False  # whether the agent forgoes exploring in this game
         self.chosen_backup: Backup | None = None
         self.options: dict[int, Option] = {}
         self.match = Match(self.agent)
@@ -77,15 +78,12 @@ class PlayState:
     def cell_values(self, position: str, options: dict[int, Option]) -> dict[int, CellValue]:
         """What the free cells of a position show."""
         if self.shown == "exact":
+            fractions = self.session.settings.fractions
             return {
-                cell: CellValue(value, remark=f"learned {two_places(options[cell].value)}")
+                cell: CellValue(value, remark=f"learned {brief(options[cell].value, fractions)}")
                 for cell, value in self.assessment.exact_values(position).items()
             }
-        return {
-            cell: CellValue(option.value, option.finished or option.visits > 0)
-            for cell, option in options.items()
-            if self.shown == "learned"
-        }
+        return learned_values(options) if self.shown == "learned" else {}
 
     def update(self, dt: float) -> None:
         if self.agent_is_thinking:
@@ -124,6 +122,7 @@ class PlayState:
     def new_game(self, guided: bool = False) -> None:
         self._earlier_results = self.tally
         self.match, self.guiding = Match(self.agent, self.person, rng=self._rng), guided
+        self._greedy = guided  # the guide's line is one against greedy play
         self._moved()
 
     def take_seat(self, seat: str) -> None:
@@ -136,14 +135,23 @@ class PlayState:
             self.person = other_seat(self.weak_seat.seat)
             self.new_game(guided=True)
 
+    def begin_lesson(self, lesson: str) -> None:
+        """Have the values in sight, and a game with room for a move and a reply.
+
+        The lessons are "opening", "backup", which goes on with the game, and "exploring".
+        """
+        if lesson != "backup" or self.match.is_finished or len(self.options) < 3:
+            self.new_game()
+        self.shown, self.learning = "learned", True
+        self._greedy = lesson != "exploring"  # an exploratory move would make no backup
+
     def _let_agent_move(self) -> None:
         self._apply_settings()
         self.match.agent_moves()
         self._moved()
 
     def _apply_settings(self) -> None:
-        # The guide's line is one against greedy play.
-        self.match.epsilon = 0 if self.guiding else self.epsilon
+        self.match.epsilon = 0 if self._greedy else self.epsilon
         self.match.alpha, self.match.learning = self.constant_alpha, self.learning
 
     def _moved(self) -> None:

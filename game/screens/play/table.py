@@ -21,7 +21,7 @@ def draw_table(ui: Ui, state: PlayState, box: Box, backup: Backup | None) -> Non
     heading, row = inside.cut_top(STRONG.line_height)
     ui.text("This game", heading, STRONG)
     hint = "An arrow is a backup: click it for its arithmetic. A dashed move explored."
-    ui.text(hint, heading, SMALL, ui.theme.muted, "right")
+    ui.text(hint if state.match.moves else "", heading, SMALL, ui.theme.muted, "right")
     choose = partial(setattr, state, "chosen_backup")
     draw_game_row(
         ui, state.session, row, state.agent.board, state.match.game, backup, choose,
@@ -45,7 +45,8 @@ def _draw_cells(ui: Ui, state: PlayState, box: Box) -> Option | None:
     own_moves = [move for move in match.moves if move.kind != "opponent"]
     remarks: dict[int, str] = {move.cell: move.kind for move in own_moves[-1:] if not match.winner}
     values = state.cell_values(match.position, state.options)
-    cells = draw_board(ui, "play", box, state.agent.board, match.position, values, remarks)
+    board, fractions = state.agent.board, state.session.settings.fractions
+    cells = draw_board(ui, "play", box, board, match.position, values, remarks, fractions=fractions)
     for cell, place in cells.items():
         key, free, radius = f"cell.{cell}", cell in state.options, place.w * 0.09
         play = partial(state.play, cell) if free else None

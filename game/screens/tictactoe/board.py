@@ -9,7 +9,7 @@ from game.ui.box import Box, between
 from game.ui.interface import Ui
 from game.ui.sprites import fill_of, stroke_of
 from game.ui.theme import NUMBER, SMALL, Colour, Theme, faded, mixed
-from learning.notation import write_number
+from learning.notation import short_fraction, write_number
 from learning.tictactoe.board import Board
 from learning.tictactoe.records import Option
 
@@ -49,6 +49,8 @@ def draw_board(
     position: str,
     values: Mapping[int, CellValue],
     remarks: Mapping[int, str] | None = None,
+    *,
+    fractions: bool,
 ) -> dict[int, Box]:
     """A board whose marks draw themselves in. `remarks` go under marks. Gives the cells."""
     theme, cells = ui.theme, cell_boxes(box, board)
@@ -56,7 +58,7 @@ def draw_board(
     for cell, place in cells.items():
         mark, radius = position[cell - 1], place.w * 0.09
         if mark == "." and cell in values:
-            _draw_value(ui, (key, cell), place, values[cell])
+            _draw_value(ui, (key, cell), place, values[cell], fractions)
             continue
         glow = ui.motion.ease((key, cell, "won"), 0.22 if cell in winning else 0)
         ui.fill(place, mixed(theme.raised, seat_colour(theme, mark), glow), radius)
@@ -120,7 +122,7 @@ def _mark(mark: str, colour: Colour, bold: bool, drawn: float = 1) -> str:
     return f'<path d="{path}" {paint}/>'
 
 
-def _draw_value(ui: Ui, key: Hashable, cell: Box, shown: CellValue) -> None:
+def _draw_value(ui: Ui, key: Hashable, cell: Box, shown: CellValue, fractions: bool) -> None:
     theme, radius = ui.theme, cell.w * 0.09
     value = ui.motion.ease((key, "value"), shown.value)
     if shown.tried:
@@ -130,14 +132,18 @@ def _draw_value(ui: Ui, key: Hashable, cell: Box, shown: CellValue) -> None:
         ui.svg(f'<rect x="1" y="1" width="98" height="98" rx="9" {paint}/>', cell, "0 0 100 100")
     ink = theme.on_scale if shown.tried else theme.muted
     style = NUMBER.sized(max(11, cell.w * 0.2))
-    ui.text(two_places(value), cell, style, ink, "centre")
+    text = brief(value, fractions, longest=7 if cell.w >= 70 else 4)
+    ui.text(text, cell, style, ink, "centre")
     if cell.w >= 70:
         remark = shown.remark or ("" if shown.tried else "never tried")
         ui.text(remark, _foot(cell), SMALL, ink, "centre")
 
 
-def two_places(value: float) -> str:
-    """Always four characters, so that it fits a cell."""
+def brief(value: float, fractions: bool, longest: int = 4) -> str:
+    """Two decimals; or with `fractions` an exact one, if it has at most `longest` characters."""
+    fraction = short_fraction(value) if fractions else None
+    if fraction is not None and len(str(fraction)) <= longest:
+        return str(fraction)
     return write_number(round(value, 2), 2)
 
 

@@ -5,13 +5,13 @@ from functools import partial
 from typing import NamedTuple
 
 from game.screens.screen import Session
-from game.screens.tictactoe.board import draw_small_board, two_places
+from game.screens.tictactoe.board import brief, draw_small_board
 from game.screens.tictactoe.narration import moves_in, seat_of, working_of
 from game.ui.arrows import Curve, arrow
 from game.ui.box import Box
 from game.ui.controls import Control
 from game.ui.interface import Ui
-from game.ui.theme import SMALL_NUMBER
+from game.ui.theme import SMALL, SMALL_NUMBER
 from learning.tictactoe.board import Board
 from learning.tictactoe.records import Backup, Game, Move
 
@@ -20,6 +20,7 @@ SHARED_ARC_ROOM = 22  # where there are arrows on both sides
 CHIP_HEIGHT = 19
 CHIP_GAP = 6
 FLOW_SECONDS = 0.7
+BEFORE_THE_GAME = "Each move adds a board here, and values flow back along the row."
 
 
 class Lane(NamedTuple):
@@ -56,8 +57,10 @@ def draw_game_row(
     height = width * board.rows / board.columns
     top = box.y + beside + (box.h - sides * beside - height) / 2
     places = [s.centred(width, height) for s in Box(box.x, top, box.w, height).columns(board.cells)]
-    for place in places[len(game.moves) :]:
-        ui.outline(place.inset(1), ui.theme.line, 5)
+    for number, place in enumerate(places[len(game.moves) :], start=len(game.moves) + 1):
+        _draw_move_to_come(ui, place, number)
+    if not game.moves:
+        ui.text(BEFORE_THE_GAME, Box(box.x, top - 30, box.w, 22), SMALL, ui.theme.muted, "centre")
     for move, place in zip(game.moves, places, strict=False):
         draw_small_board(ui, place, board, move.position, [move.cell])
         _draw_step(ui, place, slot - width, move)
@@ -72,6 +75,11 @@ def draw_game_row(
         _draw_values(ui, session, moves, backups, lane)
         for backup in backups:
             _draw_backup(ui, session, backup, lane, backup == chosen, partial(choose, backup))
+
+
+def _draw_move_to_come(ui: Ui, place: Box, number: int) -> None:
+    ui.outline(place.inset(1), ui.theme.line, 5)
+    ui.text(str(number), place, SMALL_NUMBER, ui.theme.muted, "centre")
 
 
 def _draw_step(ui: Ui, place: Box, gap: float, move: Move) -> None:
@@ -97,13 +105,12 @@ def _draw_values(
         chip, text = lane.chip(position), ""
         if backup := updated.get(position):
             arrived = ui.motion.appear(("flow", backup), FLOW_SECONDS)
-            value = backup.old_value + (backup.new_value - backup.old_value) * arrived**4
+            value = backup.new_value + (backup.old_value - backup.new_value) * (1 - arrived**4)
             if session.quiz.hides(working_of(backup)):
                 value, text = backup.old_value, "?"
         ui.fill(chip, ui.theme.value_colour(value), 5)
-        ui.text(
-            text or two_places(value), chip, SMALL_NUMBER.sized(12), ui.theme.on_scale, "centre"
-        )
+        text = text or brief(value, session.settings.fractions)
+        ui.text(text, chip, SMALL_NUMBER.sized(12), ui.theme.on_scale, "centre")
 
 
 def _draw_backup(

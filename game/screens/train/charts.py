@@ -47,7 +47,7 @@ def draw_curves(ui: Ui, state: TrainState, box: Box) -> None:
         line_chart(
             ui, f"train.curves.{seat}", place, Axis(1, 10**decades, "games", log=True), CHANCE,
             [*faint, *own], levels=[Level("most wins possible", best.win, theme.muted)],
-            marks=marks, show_legend=False,
+            marks=marks, show_legend=False, at_rest=not state.pace.transport.playing,
         )  # fmt: skip
 
 

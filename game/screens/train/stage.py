@@ -34,7 +34,15 @@ def _draw_game(ui: Ui, state: TrainState, viewer: Viewer, box: Box, backup: Back
     self_play = state.trainer.recipe.opponent == SELF
     options = state.still.options
     values = learned_values(options) if viewer.agent_is_to_move else {}
-    draw_board(ui, "train", place, board, viewer.position, values)
+    draw_board(
+        ui,
+        "train",
+        place,
+        board,
+        viewer.position,
+        values,
+        fractions=state.session.settings.fractions,
+    )
     tip = "Each number is the value of moving there, for whoever is to move. Dashed: never tried."
     ui.explain("train.position", place, tip)
 

@@ -1,6 +1,5 @@
 """Everything that the Train screen knows, and everything that the user can do there."""
 
-import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,7 +12,7 @@ from game.screens.train.pace import Pace
 from game.screens.train.recipe import Recipe
 from game.screens.train.trainer import Sample, Trainer
 from game.screens.train.viewer import Viewer
-from game.ui.jobs import Job
+from game.ui.jobs import Job, Relay
 from learning.errors import InputError
 from learning.tictactoe.agent import MAX_GAMES, SELF
 from learning.tictactoe.board import Board
@@ -43,7 +42,7 @@ class TrainState:
         self.task = ""  # what is being got ready; nothing trains meanwhile
         self.samples: deque[tuple[int, Sample]] = deque(maxlen=MOST_SAMPLES)  # with serial numbers
         self._waited = 0.0
-        self._preparing: list[Job[Trainer | None]] = []
+        self._preparing = Relay(session.jobs)
         self._training: Job[Sample] | None = None
         self.recipe = Recipe(Settings(), session.next_seed())  # as the controls show it
         self.trainer = Trainer(self.recipe)
@@ -248,13 +247,6 @@ class TrainState:
 
     def _prepare(self, task: str, slices: Iterator[Trainer | None]) -> None:
         """The last slice gives the trainer to show. If it fails, the present one stays."""
-        earlier = self._abandon_preparations()
-
-        def in_turn() -> Iterator[Trainer | None]:
-            while any(job.running for job in earlier):  # two large boards could fill the memory
-                time.sleep(0.01)
-                yield None
-            yield from slices
 
         def advanced(trainer: Trainer | None) -> None:
             if trainer:
@@ -262,20 +254,13 @@ class TrainState:
                 self._adopt(trainer)
 
         self.task, self._waited = task, 0.0
-        self._preparing = [*earlier, self.session.jobs.start(in_turn(), advanced, self.end_task)]
+        self._preparing.start(slices, advanced, self.end_task)
 
     def end_task(self) -> None:
         """Whether or not it has succeeded, the controls go back to the run on show."""
-        self._preparing = self._abandon_preparations()
+        self._preparing.cancel()
         self.task, self.recipe = "", self.trainer.recipe
         self.refresh()
-
-    def _abandon_preparations(self) -> list[Job[Trainer | None]]:
-        """Gives those that have yet to finish their slice."""
-        unfinished = [job for job in self._preparing if job.running]
-        for job in unfinished:
-            job.cancel()
-        return unfinished
 
     def refresh(self) -> None:
         self.agent_names = self.keeper.list.names(self.board)

@@ -17,7 +17,8 @@ def draw_table(ui: Ui, state: TrainState, box: Box) -> None:
     side = max(29, 102 / board.rows, min(0.33 * box.h / board.rows, 0.36 * box.w / board.columns))
     top, rest = box.cut_top(side * board.rows, TIGHT + 2)
     place, words = top.cut_left(side * board.columns, GAP)
-    draw_board(ui, "openings", place, board, board.empty, learned_values(still.openings))
+    values, fractions = learned_values(still.openings), state.session.settings.fractions
+    draw_board(ui, "openings", place, board, board.empty, values, fractions=fractions)
     ui.explain("train.openings", place, "The value of each first move. Dashed: never tried.")
     _draw_caption(ui, state, words)
 

@@ -3,7 +3,6 @@
 from game.screens.quiz import Quiz
 from game.screens.tictactoe.narration import working_of
 from game.screens.train.trainer import Trainer
-from learning.tictactoe.agent import SELF
 from learning.tictactoe.records import Backup, Game
 from learning.tictactoe.watching import before_last_backup, moments, still
 
@@ -38,8 +37,9 @@ class Viewer:
 
     @property
     def agent_is_to_move(self) -> bool:
+        """Before the first game, whether it ever opens."""
         to_come = self._game.moves[len(self.moment.moves) :]
-        return to_come[0].kind != "opponent" if to_come else self._agent.opponent == SELF
+        return to_come[0].kind != "opponent" if to_come else self._agent.seat != "O"
 
     @property
     def is_at_start(self) -> bool:

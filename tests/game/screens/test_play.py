@@ -1,4 +1,5 @@
 import re
+import threading
 
 import numpy as np
 import pytest
@@ -197,6 +198,76 @@ def test_predicting_an_update(open_window, right):
     user.press(*f"{backup.new_value if right else backup.target:.4f}", "enter")
     assert ("Right" if right else "That is the target itself") in user.text()
     assert "= ?" not in user.text()
+
+
+def with_a_question(open_window):
+    user = greedy(open_window("play", predict=True))
+    while user.app.ui.controls.focused != "play.new":
+        user.press("tab")
+    user.press(*["page down"] * 4)
+    assert "= ?" in user.text()
+    return user
+
+
+@pytest.mark.parametrize("keys", [["1", "enter"], ["right"], ["tab", "enter"], ["p"]])
+def test_the_focus_comes_back_however_a_question_ends(open_window, keys):
+    user = with_a_question(open_window)
+    user.press(*keys)
+    assert "= ?" not in user.text()
+    assert user.app.ui.controls.focused == "play.new"
+
+
+def test_a_guess_that_is_no_number_can_be_typed_again(open_window):
+    user = with_a_question(open_window)
+    user.enter("quiz.guess", "1//2")
+    assert "= ?" in user.text()
+    (backup,) = user.screen.state.match.game.backups
+    user.press(*f"{backup.new_value:.4f}", "enter")
+    assert "Right" in user.text()
+
+
+def test_fractions_reach_the_board_the_ranking_and_the_row(open_window):
+    user = greedy(open_window("play", request=Request(agent="Blank")))
+    move(user, 1)
+    assert user.text().count("0.50") >= 7 + 7 + 1
+    user.press("f")
+    assert "0.50" not in user.text()
+    assert user.text().count("1/2") >= 7 + 7 + 1
+
+
+def test_a_slow_opening_is_cancelled_without_waiting_for_it(open_window, monkeypatch):
+    user = open_window("play", threaded=True)
+    begun, released, ended = (threading.Event() for _ in range(3))
+
+    def slow_opening(self, name):
+        begun.set()
+        released.wait(10)
+        ended.set()
+        yield 1.0
+
+    monkeypatch.setattr(AgentList, "opening", slow_opening)
+    user.choose("play.agent", "Skilled")
+    begun.wait(10)
+    user.click("play.stop")
+    user.click("cell.5")
+    assert not ended.is_set()
+    released.set()
+    user.finish_jobs()
+    assert user.screen.state.roster.name == "Novice"
+    assert user.screen.state.match.position == "....X...."
+
+
+@pytest.mark.parametrize("whole_game", [False, True], ids=["in a game", "in its save"])
+def test_quitting_keeps_what_was_learned(open_window, whole_game):
+    user = greedy(open_window("play"))
+    state = user.screen.state
+    before = state.agent.table.values.copy()
+    while not (state.match.is_finished if whole_game else state.match.game.backups):
+        user.press("page down")
+    user.app.close()
+    saved = AgentList().open("Novice").table.values
+    assert np.array_equal(saved, state.agent.table.values)
+    assert not np.array_equal(saved, before)
 
 
 def test_a_larger_board_plays_through_the_same_screen(open_window):

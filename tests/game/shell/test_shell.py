@@ -1,8 +1,8 @@
 import pygame
 import pytest
 
+from game.screens.screen import Request
 from game.screens.settings import Settings, load_settings
-from game.shell.tour_steps import STEPS
 from learning.tictactoe.agent_list import AgentList
 
 
@@ -84,30 +84,52 @@ def test_an_unexpected_error_saves_the_work_and_names_the_log(open_window, home,
     assert "Your move" in user.text()
 
 
-def test_the_tour_is_offered_once_and_stays_within_reach(open_window):
-    user = open_window("play", tour_offered=False)
-    user.click("tour.decline")
-    assert "tour.take" not in user.controls
-    assert user.app.settings.tour_offered
-    user.press("f1")
-    assert STEPS[0].title in user.text()
-    user.click("tour.end")
-    assert STEPS[0].title not in user.text()
+def test_a_sheet_gives_the_focus_back(open_window):
+    user = open_window("play")
+    controls = user.app.ui.controls
+    while controls.focused != "bar.settings":
+        user.press("tab")
+    user.press("enter", "tab", "tab")
+    assert controls.focused.startswith("settings.")
+    user.press("escape", "enter")
+    assert "Text size" in user.text()
 
 
-def test_every_step_of_the_tour_can_be_done(open_window):
-    user = open_window("play", size=(1024, 700), tour_offered=False)
-    user.click("tour.take")
-    for step in STEPS:
-        user.wait(1.5)
-        assert user.app.tabs.name == step.tab
-        assert step.task in user.text()
+def test_the_windows_own_keys_work_under_a_sheet(open_window):
+    user = open_window("play")
+    user.press("?", "t", "ctrl+3")
+    user.finish_jobs()
+    assert user.app.settings.theme == "light"
+    assert "Everywhere" not in user.text()
+    assert "compare.opponent" in user.controls
+
+
+def test_on_a_new_tab_arrows_step_and_tab_goes_on_from_the_top(open_window):
+    user = open_window("play")
+    user.press("tab", "ctrl+2")
+    user.finish_jobs()
+    user.press("right")
+    assert len(user.screen.state.viewer.moment.moves) == 1
+    user.press("tab")
+    assert user.app.ui.controls.focused == "bar.predict"
+
+
+def test_a_menu_closes_when_its_screen_goes(open_window):
+    user = open_window("train")
+    user.click("transport.speed")
+    user.app.go_to("compare", Request())
+    user.finish_jobs()
+    assert "transport.speed.0" not in user.controls
+    assert "transport.play" in user.controls
+
+
+def test_long_messages_are_shown_whole_and_older_ones_wait_for_room(open_window):
+    user = open_window("play", size=(1024, 640))
+    texts = [f"Cannot read {letter * 450}.npz: {'it is a long story, ' * 40}" for letter in "ab"]
+    for text in texts:
+        user.app.session.messages.complain(text)
+    for text in reversed(texts):
+        user.wait(0.5)
+        assert text.replace(" ", "") in user.text().replace(" ", "")
         assert user.flaws() == []
-        target = next(control for control in user.app.ui.lit() if control.press or control.drag)
-        user.click(target.key)
-        if user.app.ui.memory.open_menu:
-            user.press("down", "enter")
-        assert step.idea in user.text()
-        assert user.flaws() == []
-        user.click("tour.next")
-    assert user.app.tour.step is None
+        user.press("escape")
