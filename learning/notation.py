@@ -97,6 +97,10 @@ def short_fraction(value: float) -> Fraction | None:
     return fraction if exact else None
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def subscript(number: int) -> str:
     return str(number).translate(_SUBSCRIPTS)
 

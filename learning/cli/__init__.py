@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from learning.cli import markov_options, tictactoe_options
-from learning.cli.options import Commands
+from learning.cli.options import Commands, with_negatives_attached
 from learning.errors import InputError
 
 
@@ -20,7 +20,8 @@ def build_parser() -> tuple[argparse.ArgumentParser, Commands]:
         prog="valuelab",
         description="Play, watch and check the first week of reinforcement learning.",
     )
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    # The column of names is as wide as this heading, less 2: `experiment` has to fit.
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND_NAME")
     tictactoe_options.add_commands(commands)
     markov_options.add_commands(commands)
     return parser, commands
@@ -31,7 +32,7 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows could not otherwise take γ
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    arguments = parser.parse_args(argv)
+    arguments = parser.parse_args(with_negatives_attached(sys.argv[1:] if argv is None else argv))
     try:
         status: int | None = resolve_name(arguments.handler)(arguments)
         sys.stdout.flush()

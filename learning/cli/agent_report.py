@@ -4,6 +4,7 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from learning.cli.output import print_csv, print_json, print_note, print_table
+from learning.notation import counted
 from learning.tictactoe.agent import SELF, Agent
 from learning.tictactoe.agent_list import AgentList, find_agent
 from learning.tictactoe.board import SEATS, Board, to_move
@@ -32,7 +33,7 @@ def evaluate(arguments: Namespace) -> None:
         )
         print_csv(header, rows)
     else:
-        print(f"{arguments.agent}: {agent.board}, {agent.games:,} games.")
+        print(f"{arguments.agent}: {agent.board}, {counted(agent.games, 'game')}.")
         print_evaluation(evaluation)
 
 

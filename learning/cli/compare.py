@@ -4,7 +4,14 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from learning.cli.agent_report import print_board
-from learning.cli.output import print_csv, print_json, print_note, print_table, progress
+from learning.cli.output import (
+    print_csv,
+    print_json,
+    print_note,
+    print_paragraph,
+    print_table,
+    progress,
+)
 from learning.cli.plots import Curve, Plot, check_plot, save_plots
 from learning.tictactoe.board import CLASSIC, SEATS, Board
 from learning.tictactoe.comparison import DEFAULT_GAMES, Comparison, Method, Point, comparing
@@ -71,11 +78,11 @@ def _print_summary(result: Comparison) -> None:
         for m in result.methods.values()
     )
     print_table(("method", "as X", "as O", "games a seat", "was told"), rows, "lrrrl")
-    print(result.caption)
+    print_paragraph(result.caption)
     if result.trap:
         print("\nA trap that minimax ignores:")
         print_board(result.board, result.trap.position)
-        print(result.trap.caption)
+        print_paragraph(result.trap.caption)
 
 
 def _plot(result: Comparison, seat: str) -> Plot:

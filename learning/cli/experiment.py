@@ -3,8 +3,16 @@
 from argparse import Namespace
 from dataclasses import asdict
 
-from learning.cli.output import print_csv, print_json, print_note, print_table, progress
+from learning.cli.output import (
+    print_csv,
+    print_json,
+    print_note,
+    print_paragraph,
+    print_table,
+    progress,
+)
 from learning.cli.plots import Curve, Plot, check_plot, save_plots
+from learning.notation import counted
 from learning.tictactoe.experiments import experimenting
 from learning.tictactoe.trials import BAND, DEFAULT_GAMES, DEFAULT_SEEDS, Findings, Panel
 
@@ -35,15 +43,18 @@ def experiment(arguments: Namespace) -> None:
 
 def _print_summary(findings: Findings) -> None:
     print(findings.question)
-    print(f"{findings.seeds} seeds from {findings.seed}, {findings.games:,} games each:")
+    print(
+        f"The mean and percentiles of {findings.seeds} seeds from {findings.seed}, "
+        f"after {counted(findings.games, 'game')} each:"
+    )
     rows = (
         (panel.title, line.label, *(f"{end[-1]:.4f}" for end in (line.mean, line.low, line.high)))
         for panel in findings.panels
         for line in panel.series
     )
-    band = (f"{percentile}th percentile" for percentile in BAND)
+    band = (f"{percentile}th" for percentile in BAND)
     print_table(("measure", "condition", "mean", *band), rows, "ll")
-    print(findings.caption)
+    print_paragraph(findings.caption)
 
 
 def _plot(panel: Panel) -> Plot:

@@ -5,11 +5,14 @@ import argparse
 import numpy as np
 
 from learning.cli import markov_output as show
-from learning.cli.output import print_json, print_note, progress
+from learning.cli.output import print_json, print_note, print_paragraph, progress
 from learning.cli.plots import Curve, Plot, save_plots
 from learning.markov.learners import METHODS, Learner
 from learning.markov.undiscounted import NoValuesError
-from learning.notation import write_number
+from learning.notation import counted, write_number
+
+FAR = 0.05
+"""An error above this share of max V − min V is pointed out."""
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -18,6 +21,8 @@ def run(arguments: argparse.Namespace) -> None:
     with progress("Learning", arguments.steps) as report:
         learner.advance(arguments.steps, on_progress=report)
     show.print_notes(learner.notes)
+    if (arguments.json or arguments.csv) and (shortfall := _shortfall(learner)):
+        print_note(shortfall)
     if arguments.plot:
         save_plots(arguments.plot, [_plot(learner)])
     if arguments.json:
@@ -51,7 +56,7 @@ def _print_learner(learner: Learner, start: str | None) -> None:
     origin = "random starts" if start is None else model.states[model.states.index_of(start)]
     print(show.title(model))
     print(
-        f"{METHODS[learner.method]}: {show.counted(learner.steps, 'step')} from {origin}"
+        f"{METHODS[learner.method]}: {counted(learner.steps, 'step')} from {origin}"
         f"{show.under(model, learner.behaviour)}, seed {learner.seed}"
     )
     aim = show.under(model, None if learner.seeks_best else learner.behaviour)
@@ -64,11 +69,36 @@ def _print_learner(learner: Learner, start: str | None) -> None:
     show.print_value_grid(model, "The learned values on the map", values)
     show.print_policy_grid(model, "The learned actions", learner.policy)
     summary = f"\nThe largest error is {write_number(learner.error, figures=3)}"
-    if (spread := float(np.ptp(exact.values))) > 2 * exact.error_bound:
-        summary += f", {write_number(100 * learner.error / spread, figures=2)}% of max V − min V"
+    if (share := _error_share(learner)) is not None:
+        summary += f", {write_number(100 * share, figures=2)}% of max V − min V"
     print(f"{summary}.")
     if policies:
         print(_verdict(learner))
+    if shortfall := _shortfall(learner):
+        print_paragraph(shortfall)
+
+
+def _error_share(learner: Learner) -> float | None:
+    """The largest error over max V − min V, unless all the exact values are equal."""
+    spread = float(np.ptp(learner.exact.values))
+    return learner.error / spread if spread > 2 * learner.exact.error_bound else None
+
+
+def _shortfall(learner: Learner) -> str | None:
+    """Says so if the values are far from the exact ones, with what may help."""
+    if (_error_share(learner) or 0) <= FAR:
+        return None
+    said = ["These values have not converged: they are still far from the exact ones."]
+    errors = learner.values - learner.exact.values
+    if too_high := learner.policy and errors.mean() > abs(errors).mean() / 2:
+        said.append("Most are too high, as a max over noisy estimates tends to be.")
+    if learner.alpha is not None:
+        said.append("A constant α never averages the noise away: try without --alpha.")
+    elif too_high and learner.method == "q-learning":
+        said.append("Q-learning can be very slow to unlearn that: try --method model-based.")
+    else:
+        said.append(f"Try more steps, such as --steps {max(100 * learner.steps, 200_000):,}.")
+    return " ".join(said)
 
 
 def _verdict(learner: Learner) -> str:

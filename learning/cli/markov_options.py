@@ -1,9 +1,8 @@
 """The markov commands and their options."""
 
 import argparse
-import re
 
-from learning.cli.options import Commands, add_command, add_formats, add_seed, count
+from learning.cli.options import Commands, add_command, add_formats, add_seed, count, number
 
 SOLVERS = ("auto", "direct", "value-iteration", "policy-iteration")
 LEARNERS = ("first-visit", "every-visit", "td", "q-learning", "model-based")
@@ -20,19 +19,10 @@ def add_commands(commands: Commands) -> None:
     _add_explain(commands)
 
 
-def number(text: str) -> float:
-    """0.9, 9/10 or 90%."""
-    from learning.notation import read_number
-
-    return read_number(text)
-
-
 def _add_model_command(
     commands: Commands, name: str, summary: str, default_policy: str
 ) -> argparse.ArgumentParser:
     parser = add_command(commands, name, summary, f"learning.cli.{name}:run")
-    # Or argparse would take the value in `--rewards -1,0,2` for an option.
-    parser._negative_number_matcher = re.compile(r"-\.?\d")
     parser.add_argument(
         "model", metavar="MODEL", help="a name from `valuelab models`, a file, or gym:ID"
     )

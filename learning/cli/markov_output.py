@@ -12,7 +12,7 @@ from learning.markov.layouts import Grid
 from learning.markov.loading import load_model
 from learning.markov.model import Floats, Model
 from learning.markov.policies import Policy
-from learning.notation import write_number
+from learning.notation import counted, write_number
 
 LARGEST_GRID = 20
 _ARROWS = {(-1, 0): "↑", (0, 1): "→", (1, 0): "↓", (0, -1): "←"}
@@ -38,10 +38,6 @@ def print_notes(notes: Sequence[str]) -> None:
 
 def asks_for_best(model: Model, policy: str | None) -> bool:
     return policy not in model.actions and (policy or "").strip().casefold() == "optimal"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def title(model: Model) -> str:

@@ -1,10 +1,18 @@
 """What the commands' declarations share."""
 
 import argparse
+import re
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
+from learning.errors import InputError
+
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+_OPTION = re.compile(r"--[a-z-]+")
+_MISTAKEN_FOR_OPTION = re.compile(r"-(?!\d+$)\.?\d")
 
 
 def add_command(
@@ -38,7 +46,28 @@ def add_seed(parser: argparse.ArgumentParser) -> None:
 
 def count(text: str) -> int:
     """A whole number as people type it: 100000, 100,000, 100_000 or 1e5."""
-    number = float(text.replace(",", "_"))
-    if not number.is_integer():
-        raise ValueError(text)
-    return int(number)
+    with suppress(ValueError):
+        if (value := float(re.sub(r",(?=\d{3}\b)", "_", text))).is_integer():
+            return int(value)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a whole number, such as 5000 or 1e6")
+
+
+def number(text: str) -> float:
+    """0.9, 9/10 or 90%."""
+    from learning.notation import read_number
+
+    try:
+        return read_number(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(error) from None
+
+
+def with_negatives_attached(words: Sequence[str]) -> list[str]:
+    """`--rewards -1,0,2` as `--rewards=-1,0,2`, or argparse would take the value for an option."""
+    attached: list[str] = []
+    for word in words:
+        if attached and _OPTION.fullmatch(attached[-1]) and _MISTAKEN_FOR_OPTION.match(word):
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached

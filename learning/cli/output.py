@@ -3,13 +3,17 @@
 import csv
 import json
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 TABLE_ROWS = 200
+_WRAPPED_WIDTH = 20
+_GAP = 3  # between columns
 _FORMULA = re.compile(r"(?![+-]\d*\.?\d+$)'*[=+\-@\t\r]")
 
 
@@ -34,22 +38,57 @@ def _kept_as_text(cell: object) -> object:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str = "l") -> None:
-    """`align` has l or r for each column; columns past its end are aligned right."""
+    """`align` has l or r for each column; columns past its end are aligned right.
+
+    Text on the left may wrap to fit a terminal. Numbers never do: the table is printed in parts.
+    """
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
     shown = list(islice(rows, TABLE_ROWS + 1))
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for title, side in zip(header, align.ljust(len(header), "r"), strict=False):
-        table.add_column(Text(title), justify="left" if side == "l" else "right", overflow="fold")
-    for row in shown[:TABLE_ROWS]:
-        table.add_row(*map(Text, row))
-    # Piped output has no width to fit, so no number is folded there.
-    Console(width=None if sys.stdout.isatty() else 100_000).print(table)
+    cells = list(zip_longest(header, *shown[:TABLE_ROWS], fillvalue=""))
+    align = align.ljust(len(header), "r")
+    console = Console(width=None if sys.stdout.isatty() else 100_000)  # a pipe has no width to fit
+    for index, part in enumerate(_parts(cells, align, console.width)):
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for column in part:
+            table.add_column(
+                Text(header[column]),
+                justify="left" if align[column] == "l" else "right",
+                overflow="fold",
+                no_wrap=_least_width(cells[column], align[column]) == max(map(len, cells[column])),
+            )
+        for row in zip(*(cells[column][1:] for column in part), strict=True):
+            table.add_row(*map(Text, row))
+        console.line(min(index, 1))
+        console.print(table)
     if len(shown) > TABLE_ROWS:
         print(f"These are the first {TABLE_ROWS} rows; --csv or --json gives them all.")
+
+
+def _least_width(column: Sequence[str], side: str) -> int:
+    longest = max(map(len, column))
+    return min(longest, _WRAPPED_WIDTH) if side == "l" else longest
+
+
+def _parts(cells: Sequence[Sequence[str]], align: str, width: int) -> Iterator[list[int]]:
+    """The columns in runs that fit, each after the leading ones, which name the rows."""
+    needs = [_least_width(*column) + _GAP for column in zip(cells, align, strict=False)]
+    names = list(range(max(align.find("r"), 1)))
+    part = names
+    for column in range(len(names), len(cells)):
+        if part != names and sum(needs[at] for at in (*part, column)) > width + _GAP:
+            yield part
+            part = names
+        part = [*part, column]
+    yield part
+
+
+def print_paragraph(text: str) -> None:
+    """After a blank line, and broken between words to fit the terminal."""
+    print(f"\n{textwrap.fill(text, shutil.get_terminal_size().columns, break_on_hyphens=False)}")
 
 
 def print_note(note: str) -> None:

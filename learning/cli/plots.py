@@ -58,6 +58,7 @@ def save_plots(path: Path, plots: Sequence[Plot]) -> None:
                 (line,) = axes.plot(curve.x, curve.y, style, label=curve.label)
                 if curve.band:
                     axes.fill_between(curve.x, *curve.band, color=line.get_color(), alpha=0.2, lw=0)
+            axes.locator_params("x", integer=True)  # games, steps, sweeps and states are whole
             axes.set(title=plot.title, xlabel=plot.x_label, ylabel=plot.y_label)
             for axis, is_log, name in (axes.xaxis, plot.log_x, "x"), (axes.yaxis, plot.log_y, "y"):
                 if is_log:

@@ -12,7 +12,7 @@ from learning.markov.chains import distribution_at
 from learning.markov.sampling import Simulation, simulate
 from learning.markov.solving import solve
 from learning.markov.steps import starting_from
-from learning.notation import write_number
+from learning.notation import counted, write_number
 
 SHOWN_EPISODES = 5
 SHOWN_STEPS = 12
@@ -90,12 +90,12 @@ def _as_json(sampled: Simulation, start: str | None, exact: float | None) -> dic
 
 
 def _print_heading(sampled: Simulation, start: str | None) -> None:
-    episodes, steps = len(sampled.returns), show.counted(sampled.steps, "step")
+    episodes, steps = len(sampled.returns), counted(sampled.steps, "step")
     length = f"up to {steps}" if sampled.ended.any() else steps
     origin = _start_name(sampled, start) or "random starts"
     print(show.title(sampled.model))
     print(
-        f"{show.counted(episodes, 'episode')} of {length} from {origin}"
+        f"{counted(episodes, 'episode')} of {length} from {origin}"
         f"{show.under(sampled.model, sampled.policy)}, seed {sampled.seed}\n"
     )
 
@@ -114,7 +114,7 @@ def _print_episodes(sampled: Simulation, start: str | None) -> None:
     if ended:
         length = write_number(sampled.lengths[sampled.ended].mean())
         rest = f"; {episodes - ended:,} cut short" if ended < episodes else ""
-        print(f"\n{show.counted(ended, 'episode')} ended, after {length} steps on average{rest}.")
+        print(f"\n{counted(ended, 'episode')} ended, after {length} steps on average{rest}.")
 
 
 def _print_returns(sampled: Simulation, start: str | None, exact: float | None) -> None:

@@ -12,7 +12,7 @@ from learning.markov.model import Floats, Model
 from learning.markov.policies import Policy, make_policy
 from learning.markov.solving import Solution, solve
 from learning.markov.undiscounted import NoValuesError
-from learning.notation import write_number
+from learning.notation import counted, write_number
 
 MOST_Q_COLUMNS = 6
 
@@ -32,10 +32,7 @@ def run(arguments: argparse.Namespace) -> None:
         show_sweeps(arguments, model, policy, solved)
         return
     solution = solved()
-    if solution.error_bound > arguments.tolerance:
-        print_note(
-            f"rounding keeps the error bound at {solution.error_bound:.2g}, over the tolerance"
-        )
+    _print_notes(solution, arguments.method, arguments.tolerance)
     caption = f"Values {show.over(solution.horizon)}{show.under(model, policy)}"
     if arguments.plot:
         curve = Curve("V", np.arange(1, len(model.states) + 1), solution.values)
@@ -47,6 +44,20 @@ def run(arguments: argparse.Namespace) -> None:
     else:
         print(f"{show.title(model)}\n{caption}\n")
         _print_solution(model, policy, solution)
+
+
+def _print_notes(solution: Solution, method: str, tolerance: float) -> None:
+    if solution.horizon and method not in ("auto", solution.method):
+        print_note(f"a horizon is always solved by value iteration, so {method} was not used")
+    elif method == "value-iteration" != solution.method:
+        print_note(
+            "at γ = 1 sweeps give no error bound, so this was solved exactly; "
+            "--sweeps K shows value iteration"
+        )
+    if solution.error_bound > tolerance:
+        print_note(
+            f"rounding keeps the error bound at {solution.error_bound:.2g}, over the tolerance"
+        )
 
 
 def _as_json(model: Model, policy: Policy | None, solution: Solution) -> dict[str, object]:
@@ -81,4 +92,4 @@ def _how(solution: Solution) -> str:
         return "Solved directly, as V = (I − γP)⁻¹R"
     work = "sweep" if solution.method == "value-iteration" else "round"
     method = solution.method.replace("-", " ")
-    return f"Solved by {method} in {show.counted(solution.iterations, work)}"
+    return f"Solved by {method} in {counted(solution.iterations, work)}"

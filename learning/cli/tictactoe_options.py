@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from learning.cli.options import Commands, add_command, add_formats, add_seed, count
+from learning.cli.options import Commands, add_command, add_formats, add_seed, count, number
 
 _AGENT = "a file, or the name of an agent in the list, such as Master"
 _OPPONENTS = "random, casual, noisy:P, minimax, first-free, or a saved agent"
@@ -40,15 +40,15 @@ def _add_train(commands: Commands) -> None:
         ("epsilon", "chance of an exploratory move (default: 0.4)", "games"),
     ):
         settings.add_argument(
-            f"--{name}", type=float, metavar=name[0].upper(), help=f"a constant {meaning}"
+            f"--{name}", type=number, metavar=name[0].upper(), help=f"a constant {meaning}"
         )
         settings.add_argument(
             f"--{name}-half-life",
-            type=float,
+            type=number,
             metavar="N",
             help=f"make {name} fall, to half after N {unit} and a third after 2N",
         )
-    settings.add_argument("--draw-value", type=float, metavar="D", help="default: 0.5")
+    settings.add_argument("--draw-value", type=number, metavar="D", help="default: 0.5")
     settings.add_argument(
         "--no-symmetry",
         dest="symmetry",

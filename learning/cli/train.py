@@ -13,6 +13,7 @@ from learning.cli.output import print_csv, print_json, print_note, progress
 from learning.cli.plots import Curve, Plot, check_plot, save_plots
 from learning.disk import check_writable, unused_path
 from learning.errors import InputError, checked_count
+from learning.notation import counted
 from learning.tictactoe.agent import MAX_GAMES, SELF, Agent
 from learning.tictactoe.agent_list import AgentList
 from learning.tictactoe.board import SEATS, Board
@@ -33,19 +34,20 @@ def train(arguments: Namespace) -> int:
     with _deferred_signals() as signals:
         started = time.perf_counter()
         with progress("Training", games) as show:
-            for _ in run.slices(games) if run else agent.training(games):
-                show(agent.games - games_before)
+            for done in (run or agent).training(games):
+                show(done)
                 if signals:
                     break
         seconds = time.perf_counter() - started
         saved_as = _save(agent, arguments)
     if signals:
+        in_place = f' --out "{saved_as}"' if arguments.out else ""
         print_note(
-            f"stopped after {agent.games - games_before:,} games and saved {saved_as}; "
-            f'continue with --resume "{saved_as}"'
+            f"stopped after {counted(agent.games - games_before, 'game')} and saved {saved_as}; "
+            f'continue with --resume "{saved_as}"{in_place}'
         )
     if run:
-        list(run.measuring())
+        run.measure()
         if arguments.plot:
             save_plots(arguments.plot, [_plot(run.curves, seat) for seat in SEATS])
     if run and arguments.csv:
@@ -151,7 +153,7 @@ def _report(agent: Agent, games: int, seconds: float, saved_as: str, arguments: 
         return
     settings = agent.settings
     in_all = f" ({agent.games:,} in all)" if agent.games > games else ""
-    print(f"Played {games:,} games{in_all} against {agent.opponent} in {seconds:.2f} s.")
+    print(f"Played {counted(games, 'game')}{in_all} against {agent.opponent} in {seconds:.2f} s.")
     print(
         f"Board {agent.board}; alpha {describe(settings.alpha, 'updates')}; "
         f"epsilon {describe(settings.epsilon, 'games')}; seed {agent.seed}."
@@ -178,5 +180,7 @@ def _plot(curves: Curves, seat: str) -> Plot:
     best = curves.best_x if seat == "X" else curves.best_o
     lines.append(Curve("most wins possible", games, [best.win] * len(games), dashed=True))
     if since := curves.unbeatable_since:
-        lines.append(Curve(f"{curves.goal} since", [since, since], [0, 1], dashed=True))
+        lines.append(
+            Curve(f"{curves.goal} since game {since:,}", [since, since], [0, 1], dashed=True)
+        )
     return Plot(f"As {seat} against {curves.opponent}", "games", "exact chance", lines, log_x=True)

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from learning.errors import InputError, checked_count
+from learning.notation import counted
 from learning.seeds import chosen_seed
 from learning.tictactoe.agent import MAX_GAMES, SELF, Agent, PlayerLike, as_player
 from learning.tictactoe.board import CLASSIC, SEATS, Board
@@ -65,8 +66,8 @@ class Comparison:
             f"Against {self.opponent}, over both seats, the best possible score is "
             f"{score[PLANNER]:.3f}, which dynamic programming gets from a true description; "
             f"a wrong one gives {score[MISLED_PLANNER]:.3f}. Minimax scores {score[MINIMAX]:.3f}. "
-            f"After {self.methods[TD].latest.games:,} games a seat, TD scores {score[TD]:.3f} "
-            f"and evolution {score[EVOLUTION]:.3f}."
+            f"After {counted(self.methods[TD].latest.games, 'game')} a seat, TD scores "
+            f"{score[TD]:.3f} and evolution {score[EVOLUTION]:.3f}."
         )
 
 

@@ -1,18 +1,15 @@
 """Training with learning curves: exact strength, measured at log-spaced checkpoints."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count, pairwise, takewhile
 from typing import NamedTuple
 
-from learning.errors import checked_count
-from learning.tictactoe.agent import MAX_GAMES, SELF, Agent, PlayerLike, as_player
-from learning.tictactoe.board import SEATS, Board
+from learning.tictactoe.agent import Agent, as_player
+from learning.tictactoe.board import Board
 from learning.tictactoe.evaluation import Chances, chances, matches_perfect_play
 from learning.tictactoe.players import Player, meeting_graph
-from learning.tictactoe.records import Game
 from learning.tictactoe.search import best_values, payoffs, perfect_result
-from learning.tictactoe.table_view import Tiles, mosaic
 
 _FINE_STEPS: tuple[int, ...] = (10, 12, 15, 20, 25, 30, 40, 50, 60, 80)
 _COARSE_STEPS = (10, 20, 50)
@@ -74,82 +71,33 @@ class Candidate(NamedTuple):
         return Checkpoint(self.games, x, o, unbeatable, self.visited_share)
 
 
-@dataclass(frozen=True, eq=False)
-class Progress:
-    """A snapshot, which shares nothing with the agent."""
-
-    games: int
-    epsilon: float
-    curves: Curves
-    caption: str
-    visited_share: float
-    opening_values: Mapping[int, float]
-    mosaic: tuple[Tiles, ...]
-    game: Game | None  # the last game of the slice, if the slice played any
-
-
 class Run:
-    """Trains a prepared agent, and measures it against `yardstick`.
+    """Trains a prepared agent, and measures it against its opponent, or `random` in self-play.
 
-    That is by default its opponent, or `random` in self-play. Watching changes nothing that the
-    agent learns.
+    Measuring changes nothing that the agent learns.
     """
 
-    def __init__(self, agent: Agent, yardstick: "PlayerLike | None" = None) -> None:
-        self.agent = agent
-        self._yardstick = as_player(yardstick) if yardstick else yardstick_of(agent)
+    def __init__(self, agent: Agent) -> None:
+        self._agent, self._yardstick = agent, yardstick_of(agent)
         self.curves = blank_curves(agent.board, self._yardstick)
-        self._due = agent.games
+        self.measure()
 
-    def slices(self, games: int | None = None) -> Iterator[Progress]:
-        """Train for `games` more games, or for ever. It may be dropped at any yield.
+    def training(self, games: int) -> Iterator[int]:
+        """As `Agent.training`, with a point at each checkpoint passed."""
+        agent, start = self._agent, self._agent.games
+        while (left := start + games - agent.games) > 0:
+            due = next_checkpoint(agent.board, agent.games)
+            for _ in agent.training(min(left, due - agent.games)):
+                if agent.games == due:
+                    self.measure()
+                yield agent.games - start
 
-        `slices(1)` plays one game, for watching move by move.
-        """
-        agent = self.agent
-        end = agent.games + checked_count("games", MAX_GAMES if games is None else games)
-        while True:
-            if agent.games >= self._due:
-                yield from self.measuring()
-            if agent.games >= end:
-                return
-            stop = min(end, self._due, agent.games + agent.games_per_slice)
-            yield self.snapshot(agent.train_and_watch(stop - agent.games))
-
-    def measuring(self) -> Iterator[Progress]:
-        """Add a checkpoint for now, as at the end of a run, unless there is one."""
-        agent, points = self.agent, self.curves.checkpoints
-        if points and points[-1].games == agent.games:
-            return
-        point = Candidate.of(agent).measured(self._yardstick)
-        self.curves = replace(self.curves, checkpoints=(*points, point))
-        self._due = next_checkpoint(agent.board, agent.games)
-        yield self.snapshot()
-
-    def snapshot(self, game: Game | None = None) -> Progress:
-        agent = self.agent
-        table = (agent.visited_share, agent.move_values(agent.board.empty), mosaic(agent))
-        return Progress(agent.games, agent.epsilon, self.curves, self._caption(), *table, game)
-
-    def _caption(self) -> str:
-        curves = self.curves
-        if not curves.checkpoints:
-            return "Nothing has been measured yet."
-        last, since = curves.checkpoints[-1], curves.unbeatable_since
-        results = [(last.x, curves.best_x), (last.o, curves.best_o)]
-        scores = " and ".join(
-            f"{results[seat][0].score:.3f} as {SEATS[seat]} (best {results[seat][1].score:.3f})"
-            for seat in self.agent.seats
-        )
-        caption = f"After {last.games:,} games it scores {scores} against {curves.opponent}. "
-        if since is None:
-            return f"{caption}It is not {curves.goal}."
-        caption += f"It has been {curves.goal} since game {since:,}."
-        if self.agent.opponent == SELF and any(a.score < b.score - 1e-9 for a, b in results):
-            caption += (
-                f" Self-play learns to beat itself, not {curves.opponent}, so it falls short."
-            )
-        return caption
+    def measure(self) -> None:
+        """Add a point for now, as at the end of a run, unless there is one."""
+        points = self.curves.checkpoints
+        if not points or points[-1].games < self._agent.games:
+            point = Candidate.of(self._agent).measured(self._yardstick)
+            self.curves = replace(self.curves, checkpoints=(*points, point))
 
 
 def yardstick_of(agent: Agent) -> Player:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from learning.errors import InputError
+from learning.notation import write_number
 from learning.tictactoe.agent import as_player
 from learning.tictactoe.evaluation import chances, matches_perfect_play
 from learning.tictactoe.graph import Graph, graph_of
@@ -75,48 +76,54 @@ def _best_opening(subject: Subject) -> float:
     return max(subject.agent.move_values(subject.agent.board.empty).values())
 
 
-def _verdict(lines: Lines) -> str:
-    """The last scores, and which trail the highest by more than chance would explain."""
-    best = max(lines, key=lambda line: line.last)
-    behind = [
-        f"“{line.label}”"
-        for line in lines
-        if best.last - line.last > 2 * math.hypot(best.standard_error, line.standard_error) + 1e-9
-    ]
-    verb = "trails" if len(behind) == 1 else "trail"
-    verdict = f"{' and '.join(behind)} {verb}" if behind else "there is no clear difference"
-    return f"{verdict} ({_listing(lines, '.4f')})"
+def _leads(one: Series, other: Series) -> bool:
+    """Whether `one` ends higher, by more than chance would explain and by enough to show."""
+    chance = 2 * math.hypot(one.standard_error, other.standard_error)
+    return one.last - other.last > max(chance, 0.001)
 
 
-def _listing(lines: Lines, style: str) -> str:
-    return "; ".join(f"{line.label}: {line.last:{style}}" for line in lines)
+def _answer(is_shown: bool, answer: str) -> str:
+    """A caption gives the book's answer only if the games so far bear it out."""
+    return answer if is_shown else "It is too early to tell."
 
 
-def _games_to_match(lines: Lines) -> str:
-    """When each line came within 0.01 of the lowest last score."""
-    goal = min(line.last for line in lines) - 0.01
-    firsts = (
-        (line.label, next(n for n, mean in zip(line.games, line.mean, strict=True) if mean >= goal))
-        for line in lines
-    )
-    return f"{goal:.2f} is passed by game " + " and ".join(f"{n:,} ({it})" for it, n in firsts)
+def _scores(one: Series, other: Series) -> str:
+    low, high = sorted((one, other), key=lambda line: line.last)
+    if _leads(high, low):
+        return f"{high.label} scored {high.last:.3f} and {low.label} only {low.last:.3f}"
+    return f"{one.label} and {other.label} scored alike ({one.last:.3f} and {other.last:.3f})"
 
 
-def _trend(line: Series) -> str:
-    """Whether an error has fallen clearly over the last tenfold of games."""
-    earlier = line.mean[max(len(line.mean) - 4, 0)]
-    trend = "still falling" if line.last < 0.8 * earlier else "no longer falling"
-    return f"{line.last:.2g} and {trend} with {line.label}"
+def _games_to_reach(line: Series, goal: float) -> int:
+    return next(games for games, mean in zip(line.games, line.mean, strict=True) if mean >= goal)
+
+
+def _is_falling(error: Series) -> bool:
+    """Whether it has fallen clearly over the last tenfold of games."""
+    return error.last < 0.8 * error.mean[max(len(error.mean) - 4, 0)]
+
+
+def _trend(error: Series) -> str:
+    trend = "still shrinking" if _is_falling(error) else "steady"
+    return f"{trend} with {error.label} ({write_number(error.last, figures=2)})"
+
+
+def _trends(errors: Lines) -> str:
+    return f"{', '.join(map(_trend, errors[:-1]))} and {_trend(errors[-1])}"
 
 
 def _self_play() -> Experiment:
-    conditions = [Condition("self-play", "self"), Condition("trained against random", "random")]
+    conditions = [Condition("self-play", "self"), Condition("training on random", "random")]
     unbeatable = Measure("Unbeatable", "share of seeds", _is_unbeatable, conditions, has_band=False)
 
     def caption(weak: Lines, strong: Lines, safe: Lines) -> str:
+        answer = _answer(
+            _leads(*strong) and _leads(*weak[::-1]), "Yes: self-play is safer, but exploits less."
+        )
         return (
-            f"against random, {_verdict(weak)}. Against minimax, {_verdict(strong)}. "
-            f"Seeds that are unbeatable: {_listing(safe, '.0%')}."
+            f"{answer} Against minimax, {_scores(*strong)}. Against random, {_scores(*weak)}. "
+            f"Of the self-play agents {safe[0].last:.0%} are unbeatable, and of the others "
+            f"{safe[1].last:.0%}."
         )
 
     return Experiment(
@@ -141,11 +148,17 @@ def _symmetry() -> Experiment:
         twins = graph_of(agent.board, False).twins
         return lopsided[1].exact.distance(values[twins] if agent.settings.symmetry else values)
 
-    def caption(symmetric: Lines, asymmetric: Lines, errors: Lines) -> str:
+    def caption(scores: Lines, _: Lines, errors: Lines) -> str:
+        goal = min(line.last for line in scores) - 0.01
+        shared, separate = (_games_to_reach(line, goal) for line in scores)
+        answer = _answer(
+            shared < separate and _leads(*errors) and not _is_falling(errors[0]),
+            "Sharing learns sooner, but against a lopsided opponent its values stay wrong.",
+        )
         return (
-            f"against random, which is symmetric, {_games_to_match(symmetric)}. "
-            f"Against first-free, which is not, {_verdict(asymmetric)}, "
-            f"and the error in the values is {'; '.join(map(_trend, errors))}."
+            f"{answer} Against random, shared values scored {goal:.2f} by game {shared:,} and "
+            f"separate ones by game {separate:,}. Against first-free, the error is "
+            f"{_trends(errors)}."
         )
 
     return Experiment(
@@ -167,9 +180,11 @@ def _greedy() -> Experiment:
     visited = Measure("Positions visited", "share of the table", _visited_share, conditions)
 
     def caption(scores: Lines, shares: Lines, _: Lines) -> str:
+        never, most = scores[0], scores[-1]
+        answer = _answer(_leads(most, never), "Worse: it keeps to the first moves that work.")
         return (
-            f"playing its best against casual, {_verdict(scores)}. "
-            f"Positions ever visited: {_listing(shares, '.0%')}."
+            f"{answer} Against casual, {_scores(never, most)}. With {never.label} it has visited "
+            f"{shares[0].last:.0%} of the positions, and with {most.label}, {shares[-1].last:.0%}."
         )
 
     return Experiment(
@@ -181,15 +196,20 @@ def _greedy() -> Experiment:
 
 def _exploratory_backups() -> Experiment:
     conditions = [
-        Condition("greedy moves only", "casual"),
-        Condition("every move", "casual", Settings(back_up_exploratory=True)),
+        Condition("greedy backups", "casual"),
+        Condition("all backups", "casual", Settings(back_up_exploratory=True)),
     ]
     opening = Measure("The best opening", "learned value", _best_opening, conditions)
 
     def caption(greedy: Lines, exploring: Lines, values: Lines) -> str:
+        answer = _answer(
+            _leads(*greedy) and _leads(*exploring[::-1]),
+            "It allows for its own slips: it plays better while it explores, and worse after.",
+        )
         return (
-            f"once it stops exploring, {_verdict(greedy)}. While it explores, "
-            f"{_verdict(exploring)}. Its value for the best opening: {_listing(values, '.2f')}."
+            f"{answer} While exploring, {_scores(*exploring)}. Playing their best, "
+            f"{_scores(*greedy)}. The best opening is valued at {values[0].last:.2f} with "
+            f"{values[0].label}, and {values[1].last:.2f} with all."
         )
 
     return Experiment(
@@ -206,9 +226,13 @@ def _step_size() -> Experiment:
     ]
 
     def caption(errors: Lines, scores: Lines) -> str:
+        falling, *constant = errors
+        answer = _answer(
+            _is_falling(falling) and not any(map(_is_falling, constant)),
+            "Yes: with a constant α the values never settle.",
+        )
         return (
-            f"the distance from the exact values is {'; '.join(map(_trend, errors))}. "
-            f"Against noisy:0.2, {_verdict(scores)}."
+            f"{answer} Their error is {_trends(errors)}. Against noisy:0.2, {_scores(*scores[:2])}."
         )
 
     return Experiment(

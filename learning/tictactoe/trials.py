@@ -112,7 +112,7 @@ def running(experiment: Experiment, seeds: int, games: int, seed: int | None) ->
         marks.append(checkpoint)
         panels = _panels(experiment, trials, marks)
         caption = experiment.caption(*(panel.series for panel in panels))
-        latest = findings(checkpoint, panels, f"After {checkpoint:,} games: {caption}")
+        latest = findings(checkpoint, panels, caption)
     yield latest
 
 

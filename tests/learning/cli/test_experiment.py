@@ -7,7 +7,7 @@ def test_every_format_gives_the_same_result(valuelab, tmp_path):
     result = json.loads(valuelab(*RUN, "--json").out)
     last = result["panels"][0]["series"][0]["mean"][-1]
     assert f"200,{last}," in valuelab(*RUN, "--csv", "--plot", tmp_path / "a.svg").out
-    assert result["caption"] in valuelab(*RUN).out
+    assert result["caption"] in valuelab(*RUN).out.replace("\n", " ")
     assert "<svg" in (tmp_path / "a.svg").read_text()
 
 

@@ -39,6 +39,7 @@ def test_resuming_continues_the_same_run(valuelab):
     ("options", "expected"),
     [
         ("--preset book", PRESETS["book"]),
+        ("--alpha 1/4 --epsilon 10%", Settings(alpha=0.25, epsilon=0.1)),
         ("--alpha 0.1 --epsilon-half-life 50", Settings(alpha=0.1, epsilon=Schedule(0.4, 50))),
         ("--board 3x4 --back-up-exploratory", Settings("3x4", back_up_exploratory=True)),
     ],
@@ -65,6 +66,8 @@ def test_no_file_is_overwritten_unasked(valuelab, tmp_path):
         ("--alpha nan", "alpha"),
         ("--epsilon 2", "epsilon"),
         ("--games -1", "--games"),
+        ("--games 1,5", "not a whole number"),
+        ("--epsilon -1e-3", "from 0 to 1"),
         ("--seed -1", "seed"),
         ("--seat Z", "seat"),
         ("--opponent nobody", "first-free"),
@@ -89,7 +92,8 @@ def test_ctrl_c_saves_and_says_where(valuelab, monkeypatch):
             yield done
 
     monkeypatch.setattr(Agent, "training", interrupted)
-    assert "a.npz" in valuelab("train", "--games", "1e9", "--out", "a.npz", status=130).err
+    said = valuelab("train", "--games", "1,000,000,000", "--out", "a.npz", status=130).err
+    assert '--resume "a.npz" --out "a.npz"' in said
     assert Agent.load("a.npz").games == Agent().games_per_slice
 
 

@@ -10,24 +10,25 @@ from learning.tictactoe.curves import Run, best_possible, checkpoints
 from learning.tictactoe.table_view import mosaic
 
 
-def test_watching_and_pausing_change_nothing():
-    run = Run(Agent().train(0, seed=5))
-    first = list(run.slices(1))[-1]
-    list(islice(run.slices(), 9))
-    last = list(run.slices(20_000 - run.agent.games))[-1]
-    assert all(map(np.array_equal, run.agent.table, Agent().train(20_000, seed=5).table))
-    assert [point.games for point in last.curves.checkpoints] == [0, *checkpoints(CLASSIC, 20_000)]
-    assert sum(tiles.visits.sum() for tiles in first.mosaic) == len(first.game.moves)
+def test_measuring_and_pausing_change_nothing():
+    agent = Agent().train(0, seed=5)
+    run = Run(agent)
+    assert list(run.training(1)) == [1]
+    assert list(islice(run.training(1_000), 3)) == [9, 11, 14]
+    list(run.training(20_000 - agent.games))
+    run.measure()
+    assert all(map(np.array_equal, agent.table, Agent().train(20_000, seed=5).table))
+    assert [point.games for point in run.curves.checkpoints] == [0, *checkpoints(CLASSIC, 20_000)]
 
 
 def test_the_mark_is_where_it_became_unbeatable():
-    progress = list(Run(Agent().train(0, seed=1)).slices(100_000))[-1]
-    since, marks = progress.curves.unbeatable_since, checkpoints(CLASSIC, 100_000)
+    run = Run(Agent().train(0, seed=1))
+    list(run.training(100_000))
+    since, marks = run.curves.unbeatable_since, checkpoints(CLASSIC, 100_000)
     for games, expected in ((since, True), (marks[marks.index(since) - 1], False)):
         strength = Agent().train(games, seed=1).evaluate()
         assert (strength.x.unbeatable and strength.o.unbeatable) == expected
-    assert progress.curves.checkpoints[-1].o.win == pytest.approx(866 / 945)
-    assert f"unbeatable since game {since:,}" in progress.caption
+    assert run.curves.checkpoints[-1].o.win == pytest.approx(866 / 945)
 
 
 def test_the_best_possible_against_random():

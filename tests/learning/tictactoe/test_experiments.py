@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from learning import Agent, cores
-from learning.tictactoe.experiments import experimenting
+from learning.tictactoe.experiments import EXPERIMENTS, experimenting
 
 
 def findings(name, games=20_000):
@@ -31,7 +31,7 @@ def test_never_exploring_trails():
     scores, visited, _ = map(lasts, result.panels)
     assert scores[0] < scores[2]
     assert visited == sorted(visited)
-    assert f"ε = 0: {scores[0]:.4f}" in result.caption
+    assert f"ε = 0 only {scores[0]:.3f}" in result.caption
 
 
 def test_backing_up_exploration_learns_the_exploring_policy():
@@ -44,8 +44,15 @@ def test_backing_up_exploration_learns_the_exploring_policy():
 def test_only_a_falling_alpha_converges():
     result = findings("step-size", 100_000)
     assert lasts(result.panels[0]) == sorted(lasts(result.panels[0]))
-    assert "still falling with falling α" in result.caption
-    assert "no longer falling with α = 0.5" in result.caption
+    assert "still shrinking with falling α" in result.caption
+    assert "steady with α = 0.5" in result.caption
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_a_caption_answers_only_once_the_games_bear_the_answer_out(name):
+    captions = [found.caption for found in experimenting(name, seeds=4, seed=1) if found.caption]
+    assert captions[0].startswith("It is too early to tell.")
+    assert "too early" not in captions[-1]
 
 
 def test_a_series_summarises_ordinary_runs(monkeypatch):
