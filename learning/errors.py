@@ -1,6 +1,7 @@
 """The error that a user's mistake raises, and the range checks that raise it."""
 
 import math
+from contextlib import suppress
 from numbers import Integral, Real
 
 
@@ -10,10 +11,11 @@ class InputError(ValueError):
 
 def checked_number(name: str, value: object, low: float, high: float = math.inf) -> float:
     """`value` as a float, if it is finite and lies in [low, high]."""
-    if not isinstance(value, Real) or not low <= float(value) <= high or math.isinf(value):
-        allowed = f"from {low:g} to {high:g}" if high < math.inf else f"of at least {low:g}"
-        raise InputError(f"{name} must be a number {allowed}, not {value}")
-    return float(value)
+    with suppress(OverflowError):  # a whole number can be too large for a float
+        if isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high:
+            return float(value)
+    allowed = f"from {low:g} to {high:g}" if high < math.inf else f"of at least {low:g}"
+    raise InputError(f"{name} must be a number {allowed}, not {_shown(value)}")
 
 
 def checked_count(name: str, value: object, low: int = 0, high: int | None = None) -> int:
@@ -21,7 +23,12 @@ def checked_count(name: str, value: object, low: int = 0, high: int | None = Non
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if not isinstance(value, Integral) or int(value) < low:
-        raise InputError(f"{name} must be a whole number of at least {low:,}, not {value}")
+        raise InputError(f"{name} must be a whole number of at least {low:,}, not {_shown(value)}")
     if high is not None and int(value) > high:
         raise InputError(f"{name} is {int(value):,}, and the limit is {high:,}")
     return int(value)
+
+
+def _shown(value: object) -> str:
+    """Without its quotes, "0.9" would look like the number that was asked for."""
+    return f"the text {value!r}" if isinstance(value, str) else str(value)

@@ -1,6 +1,9 @@
 """The Bellman backup: V(s) ← max over a of R(s, a) + γ Σ P(s′ | s, a) V(s′).
 
 With one action the max falls away, and this is the lecture's V ← R + γPV.
+
+`_q` is what stands inside the max, and `_sweep` takes the max in every state. A *choice* is the
+pair (s, a), and its *outcomes* are the terms of the sum. `onward` is P, or 0 if the episode ends.
 """
 
 from collections.abc import Callable
@@ -15,7 +18,7 @@ from learning.compiled import compiled, inlined
 from learning.cores import over_ranges
 from learning.errors import InputError
 from learning.markov.building import EPSILON, as_floats
-from learning.markov.model import NO_ACTION, Dynamics, Flags, Floats, Indices, Model
+from learning.markov.model import NO_ACTION, Dynamics, Flags, Floats, Indices, Model, check_is_model
 from learning.markov.policies import PolicyLike, make_policy
 
 REST = -1
@@ -28,11 +31,11 @@ def _q(dynamics: Dynamics, gamma: float, V: Floats, choice: uint64) -> float:
     """Q(s, a) = R(s, a) + γ Σ P(s′ | s, a) V(s′)."""
     outcome = uint32(dynamics.first_outcome[choice])
     last = uint32(dynamics.first_outcome[choice + uint64(1)] - 1)
-    future = 0.0
+    mean_next_value = 0.0
     while outcome <= last:  # a range would be unrolled, which costs more than a few outcomes do
-        future += dynamics.onward[outcome] * V[uint32(dynamics.next_state[outcome])]
+        mean_next_value += dynamics.onward[outcome] * V[uint32(dynamics.next_state[outcome])]
         outcome = uint32(outcome + 1)
-    q: float = dynamics.expected_reward[choice] + gamma * future
+    q: float = dynamics.expected_reward[choice] + gamma * mean_next_value
     return q
 
 
@@ -44,6 +47,7 @@ def _choices(dynamics: Dynamics, state: uint64) -> range:
 
 @compiled
 def _sweep(dynamics: Dynamics, gamma: float, V: Floats, new: Floats, low: int, high: int) -> None:
+    """Vₖ₊₁(s) = max over a of Q(s, a), with Q computed from Vₖ."""
     for state in range(uint64(low), uint64(high)):
         best = -np.inf
         for choice in _choices(dynamics, uint64(state)):
@@ -98,6 +102,7 @@ def _fill_sweeps(dynamics: Dynamics, gamma: float, values: Floats) -> None:
 
 def sweep(model: Model, values: ArrayLike, policy: PolicyLike | None = None) -> Floats:
     """One synchronous backup of every state: the best action's Q, or the mean under `policy`."""
+    check_is_model("sweep", model)
     if policy is not None:
         weighted = make_policy(model, policy).probability * q_values(model, values)
         return np.add.reduceat(weighted, model.dynamics.first_choice[:-1])

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from learning.errors import checked_number
+from learning.errors import InputError, checked_number
 from learning.markov.layouts import Layout
 from learning.markov.names import Names
 
@@ -197,6 +197,11 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: a {self.kind}, {len(self.states):,} states, γ = {self.gamma}>"
+
+
+def check_is_model(taker: str, given: object) -> None:
+    if not isinstance(given, Model):
+        raise InputError(f"{taker} takes a Model, such as load_model('rover'), not {given!r:.40}")
 
 
 def owners(first: Indices) -> Indices:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from learning.cores import CORES, across_cores
 from learning.errors import InputError, checked_count
-from learning.markov.model import Flags, Floats, Indices, Model
+from learning.markov.model import Flags, Floats, Indices, Model, check_is_model
 from learning.markov.policies import Policy, PolicyLike, make_policy
 from learning.markov.steps import Experience, Step, Steps, starting_from, steps_of
 from learning.markov.walking import ABREAST, ENDED, AliasTable, Walkers, alias_table, roam, walk
@@ -124,8 +124,7 @@ def simulate(
     `keep_steps` keeps actions and rewards. `on_progress` hears how many of the episodes × steps
     are done, about every 20 ms, and may raise to stop the run.
     """
-    if not isinstance(model, Model):
-        raise InputError(f"simulate takes a Model, such as load_model('rover'), not {model!r:.40}")
+    check_is_model("simulate", model)
     model = model.with_gamma(gamma)
     steps = checked_count("the number of steps", steps, 1, MAX_STEPS)
     episodes = checked_count("the number of episodes", episodes, 1, MAX_EPISODES)

@@ -11,7 +11,7 @@ from learning.markov.backup import action_names, greedy, q_table
 from learning.markov.bounds import Answer
 from learning.markov.endings import Arrows
 from learning.markov.linear import is_narrow
-from learning.markov.model import Flags, Floats, Indices, Model
+from learning.markov.model import Flags, Floats, Indices, Model, check_is_model
 from learning.markov.modified import modified_policy_iteration
 from learning.markov.policies import PolicyLike, make_policy, reward_process
 from learning.markov.policy_iteration import (
@@ -104,8 +104,7 @@ def solve(
     without one by exact evaluation, which raises `NoValuesError` if there are no values.
     `StoppedError` is raised soon after `stop()` turns true.
     """
-    if not isinstance(model, Model):
-        raise InputError(f"solve takes a Model, such as load_model('rover'), not {model!r:.40}")
+    check_is_model("solve", model)
     if method not in METHODS:
         raise InputError(f"there is no method '{method}': there are {', '.join(METHODS)}")
     tolerance = checked_number("the tolerance", tolerance, 0)

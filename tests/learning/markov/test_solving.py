@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from learning import InputError, Model, solve, sweep
+from learning import InputError, Model, simulate, solve, sweep
 from learning.markov import modified
 from learning.markov.building import build_model
 from learning.markov.catalog import built_in
@@ -154,6 +154,8 @@ def test_a_solve_can_be_stopped(options):
     [
         ({"gamma": 1.5}, "γ"),
         ({"gamma": float("nan")}, "γ"),
+        ({"gamma": "0.9"}, "not the text '0.9'"),
+        ({"tolerance": 10**400}, "tolerance"),
         ({"horizon": 0}, "horizon"),
         ({"horizon": 1e12}, "limit"),
         ({"tolerance": -1}, "tolerance"),
@@ -163,6 +165,12 @@ def test_a_solve_can_be_stopped(options):
 def test_bad_options_are_named(options, message):
     with pytest.raises(InputError, match=message):
         solve(built_in("rover"), **options)
+
+
+@pytest.mark.parametrize("function", [solve, simulate, lambda model: sweep(model, [0] * 7)])
+def test_a_name_in_place_of_a_model_points_to_load_model(function):
+    with pytest.raises(InputError, match="load_model"):
+        function("rover")
 
 
 @pytest.mark.parametrize("name", ["rover-slippery", "riverswim", "gridworld-4x3", "gambler"])
