@@ -1,4 +1,10 @@
-"""TD(0) on afterstates: the update, the choice of move, and the one training loop.
+"""TD(0) on afterstates:  V(s) ← V(s) + α[V(s′) − V(s)]
+
+`back_up` is that rule, `choose_move` is the ε-greedy policy, and `_play_game` joins them:
+
+    on each of the agent's turns, choose a move, which leads to the afterstate s′
+        if it was greedy, back up the agent's previous afterstate s towards V(s′)
+    if the opponent ends the game, back up s towards the result
 
 afterstate   the position just after a player's move. V(s) is its value for that player
 backup       one update of V(s) towards a target
@@ -80,19 +86,19 @@ class Terms(NamedTuple):
 
 
 @inlined
-def rate(schedule: Schedule, count: int) -> float:
-    return schedule.start / (1 + count / schedule.half_life)
-
-
-@inlined
 def back_up(table: Table, state: int, target: float, step_size: Schedule) -> Terms:
     """V(s) ← V(s) + α[V(s′) − V(s)], where `target` is V(s′)."""
-    V, s = table.values, uint64(state)
+    V, s = table.values, uint64(state)  # an unsigned index spares the test for a negative one
     alpha = rate(step_size, table.updates[s])
     old_value = V[s]
     V[s] = old_value + alpha * (target - old_value)
     table.updates[s] += 1
     return Terms(old_value, target, alpha, V[s])
+
+
+@inlined
+def rate(schedule: Schedule, count: int) -> float:
+    return schedule.start / (1 + count / schedule.half_life)
 
 
 @inlined
@@ -151,7 +157,10 @@ def play_games(
 def _play_game(
     arena: Arena, table: Table, rule: Rule, game: int, luck: float, trace: Trace, tracing: bool
 ) -> None:
-    """A backup that is not due goes to `NO_AFTERSTATE`, which costs less than deciding to skip."""
+    """One game, with its backups. In self-play both sides are the agent.
+
+    A backup that is not due goes to `NO_AFTERSTATE`, which costs less than deciding to skip it.
+    """
     graph, node = arena.graph, 0
     previous = waiting = NO_AFTERSTATE  # the last afterstates of the mover and of the other
     for ply in range(graph.cells):
@@ -163,11 +172,12 @@ def _play_game(
             row["move"], row["by_agent"], row["exploratory"] = move, by_agent, exploratory
         if by_agent:
             table.visits[afterstate] += 1
+            # After an exploratory move this gives 0, which is `NO_AFTERSTATE`.
             previous *= rule.back_up_exploratory | (not exploratory)
             terms = back_up(table, previous, table.values[afterstate], rule.alpha)
             if tracing and previous != NO_AFTERSTATE:
                 _trace_backup(trace, ply - 2, terms)
-        if node >= graph.first_finished[uint64(ply + 1)]:
+        if node >= graph.first_finished[uint64(ply + 1)]:  # the other side learns the result
             terms = back_up(table, waiting, value_for_other(table.values[afterstate]), rule.alpha)
             if tracing and waiting != NO_AFTERSTATE:
                 _trace_backup(trace, ply - 1, terms)
@@ -187,6 +197,9 @@ def _turn(
     first = _first_move(arena.graph, ply, node)
     move, exploratory = choose_move(table.values, arena.entries, first, moves, epsilon, dice)
     return move, True, exploratory
+
+
+# The rest is no part of the learning: fetching from memory, dice, and the trace.
 
 
 @inlined

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from learning import Agent, InputError
+from learning.tictactoe import td
 from learning.tictactoe.settings import PRESETS
 from learning.tictactoe.td import Schedule
 from tests.benchmarks import learning_quality
@@ -89,6 +90,25 @@ def test_a_large_table_fills_slowly():
     agent = Agent(board="4x4").train(1_000, seed=1)
     assert 0 < agent.visited_share <= 16_000 / 1_217_976
     assert not agent.badge("O").holds
+
+
+@pytest.mark.parametrize("opponent", ["self", "casual"])
+def test_scouting_on_a_large_board_leaves_the_learning_unchanged(opponent):
+    """Games scouted in batches match games played singly, whose backups explain every change."""
+    whole = Agent(board="4x4").train(200, opponent, seed=1)
+    assert len(whole.graph.moves.children) > td.MOVES_IN_CACHE
+    single, V, visits = Agent(board="4x4").train(0, opponent, seed=1), {}, 0
+    node, first_values = single.graph.node, single.table.values.copy()
+    for _ in range(200):
+        game = single.train_and_watch()
+        visits += sum(move.kind != "opponent" for move in game.moves)
+        for backup in game.backups:
+            assert backup.old_value == V.get(node(backup.position), 0.5)
+            V[node(backup.position)] = backup.new_value
+    first_values[list(V)] = list(V.values())
+    assert same_table(single, whole)
+    assert np.array_equal(whole.table.values, first_values)
+    assert whole.table.visits.sum() == visits
 
 
 @pytest.mark.parametrize(
