@@ -13,6 +13,7 @@ from learning.markov.files.text import at_line, check_size, listed, quoted
 from learning.notation import read_number
 
 MAX_TOML_CHARACTERS = 20_000_000
+LONGEST_HINTED = 500
 
 _PART = r"""(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')"""
 _KEY = rf"{_PART}(?:[ \t]*\.[ \t]*{_PART})*"
@@ -124,7 +125,9 @@ def parse_document(text: str) -> Entry:
         lines = text.rstrip().split("\n")
         line = min(int(place[1]), len(lines)) if place and place[1] else len(lines)
         cause = str(error)[: place.start() if place else None]
-        raise at_line(line, f"this is not valid TOML: {cause}{_hint(lines[line - 1])}") from error
+        raise at_line(
+            line, f"this is not valid TOML: {cause}{_hint(lines[line - 1][:LONGEST_HINTED])}"
+        ) from error
 
 
 def _hint(line: str) -> str:

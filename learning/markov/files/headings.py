@@ -22,6 +22,8 @@ _ROLE_OF = {key: role for role, keys in _HEADINGS.items() for key in keys.split(
 
 def role_of(heading: str) -> str | None:
     """Case, spaces, punctuation and units don't count: `Next_State (id)` is "to"."""
+    if heading.startswith("T(s"):  # alone, T or t would as likely be the time
+        return "probability"
     key = re.sub(r"(?<=.)[(\[].*", "", heading.casefold().replace("′", "'").replace("’", "'"))
     return _ROLE_OF.get(re.sub(r"[^\w']|_", "", key))
 

@@ -10,6 +10,7 @@ from learning.markov.files.headings import folded
 from learning.markov.files.text import at_line, listed, quoted
 
 MOST_COMPARED = 50
+LONGEST_COMPARED = 60
 LIKENESS_OF_A_TYPO = 0.75
 
 
@@ -76,8 +77,8 @@ def _check_unmatched(rows: list[str], columns: list[str], line: int) -> None:
             f"the rows are numbered from {rows[0]} and the columns from {columns[0]}: number them "
             "alike, or give every state both a row and a column",
         )
-    lone_rows = sorted(set(rows) - set(columns))[:MOST_COMPARED]
-    for column in sorted(set(columns) - set(rows))[:MOST_COMPARED]:
+    lone_rows = _lone(rows, columns)
+    for column in _lone(columns, rows):
         # `site1` and `site9` are alike, but neither is a slip for the other.
         others = [row for row in lone_rows if _letters(row) != _letters(column)]
         if close := get_close_matches(column, others, 1, LIKENESS_OF_A_TYPO):
@@ -86,6 +87,12 @@ def _check_unmatched(rows: list[str], columns: list[str], line: int) -> None:
                 f"the column {quoted(column)} has no row, and the row {quoted(close[0])} has no "
                 "column: spell them alike, or give one of them both",
             )
+
+
+def _lone(names: list[str], others: list[str]) -> list[str]:
+    """Comparing spellings is slow, so only a few short ones are given."""
+    lone = sorted(set(names) - set(others))
+    return [name for name in lone if len(name) <= LONGEST_COMPARED][:MOST_COMPARED]
 
 
 def _letters(name: str) -> str:

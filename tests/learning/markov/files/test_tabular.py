@@ -53,6 +53,7 @@ AB, NUMBERED = ["a", "b"], ["s1", "s2"]
         ("a a 0,25\na b 0,75\nb a 1", AB),
         ("P (%);Next_State;FROM;comment\n25%;a;a;x\n75%;b;a;\n100%;a;b;", AB),
         (",s,s′,p\n0,a,a,0.25\n1,a,b,0.75\n2,b,a,1", AB),
+        ("s';T(s,s');s\na;0.25;a\nb;0.75;a\na;1;b", AB),
         ("von,nach,Anteil\na,a,0.25\na,b,0.75\nb,a,1", AB),
         ("10,9,1\n9,9,0.25\n9,10,0.75", ["9", "10"]),
         ("a,a,0.25\na,A,0.75\nA,a,1", ["a", "A"]),
