@@ -61,10 +61,7 @@ class Shelf:
     def open(self, name: str) -> History:
         """The model with its edits, if it has any that can be read."""
         self._look_at(path_of(name, SAVED))
-        edits = self._edits_of(name)
-        if edits and name in BUILT_IN_NAMES and name not in self._kept:
-            self._messages.append(_reminder(edits))
-        history = edits or History(self._original(name))
+        history = self._edits_of(name) or History(self._original(name))
         self._kept[name] = history.draft
         return history
 
@@ -182,14 +179,6 @@ class Shelf:
         except OSError as error:
             raise InputError(f"cannot delete {path}: {error.strerror}") from error
         return True
-
-
-def _reminder(edits: History) -> str:
-    """A built-in model is expected to give the lecture's numbers, so old edits are pointed out."""
-    original = Draft.of(built_in(edits.name))
-    only_gamma = edits.draft.same_but_for_gamma(original)
-    change = f"γ = {edits.draft.gamma:g} in place of {original.gamma:g}" if only_gamma else "edits"
-    return f"{edits.name} still has your {change}. Restore original gives the built-in model back."
 
 
 def _stamp(path: Path) -> _Stamp:

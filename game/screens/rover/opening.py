@@ -7,7 +7,9 @@ from os.path import lexists
 from game.screens.rover.derived import as_sentence
 from game.screens.rover.state import RoverState
 from game.ui.jobs import Job
-from learning.markov.catalog import BUILT_IN_NAMES
+from game.ui.messages import Message
+from learning.markov.catalog import BUILT_IN_NAMES, built_in
+from learning.markov.editing.draft import Draft
 from learning.markov.files.matrix import TransposedError
 from learning.markov.loading import load_model, load_pasted
 from learning.markov.model import Model
@@ -18,6 +20,9 @@ class Opener:
     def __init__(self, state: RoverState) -> None:
         self._state = state
         self._job: Job[Model | TransposedError] | None = None
+        self._reminder: Message | None = None
+        self._opened: set[str] = set()
+        self._remind()
 
     @property
     def reading(self) -> bool:
@@ -33,6 +38,7 @@ class Opener:
             return  # opening it again would only lose the steps that can be undone
         elif source in BUILT_IN_NAMES or (source in self._state.listed and not lexists(source)):
             self._state.open(source)
+            self._remind()
         else:
             self._read(partial(load_model, source))
 
@@ -66,8 +72,29 @@ class Opener:
             self._state.open(model.name)
         else:
             self._state.adopt(model)
+        self._remind()
         if model.notes:
             self._state.session.messages.tell(" ".join(map(as_sentence, model.notes)))
+
+    def _remind(self) -> None:
+        """A built-in model is expected to give the lecture's numbers, so old edits are told of."""
+        state, history, messages = self._state, self._state.history, self._state.session.messages
+        if self._reminder:
+            messages.dismiss(self._reminder)
+        first_time = history.name not in self._opened
+        self._opened.add(history.name)
+        if not (first_time and history.name in BUILT_IN_NAMES and state.is_edited):
+            return
+
+        def restore() -> None:
+            if state.history is history:
+                state.restore()
+
+        original, change = Draft.of(built_in(history.name)), "edits"
+        if history.draft.same_but_for_gamma(original):
+            change = f"γ of {history.draft.gamma:g} in place of {original.gamma:g}"
+        messages.tell(f"{history.name} still has your {change}.", ("Restore original", restore))
+        self._reminder = messages.shown[-1]
 
     def _is_listed(self, model: Model) -> bool:
         """Whether the list has this very model, which is then not listed twice."""

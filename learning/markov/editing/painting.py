@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from learning.errors import InputError
-from learning.markov.editing.draft import Draft, changed, joined, selected
-from learning.markov.editing.numbers import Typed, set_state_reward
-from learning.markov.editing.plain_grid import plain_moves
+from learning.markov.editing.draft import Draft, changed, selected
+from learning.markov.editing.numbers import Typed, set_state_reward, typed
+from learning.markov.editing.plain_grid import plain_moves, same_rows, with_rows
 from learning.markov.editing.structure import (
     remove_state,
     set_start,
@@ -15,10 +15,14 @@ from learning.markov.editing.structure import (
     unused_name,
     with_state_inserted,
 )
-from learning.markov.grid_rules import commonest
+from learning.markov.grid_rules import commonest, grid_rules
 from learning.markov.layouts import Grid
-from learning.markov.model import Outcomes
+from learning.markov.model import Flags
 from learning.markov.worlds import Cell
+
+
+def is_paintable(draft: Draft) -> bool:
+    return isinstance(draft.layout, Grid) and bool(draft.layout.directions)
 
 
 def state_at(draft: Draft, cell: Cell) -> int | None:
@@ -37,22 +41,29 @@ def paint_wall(draft: Draft, cell: Cell, wall: bool = True) -> Draft:
         return draft
     painted = _opened(draft, cell) if state is None else remove_state(draft, state)
     old, new = _grid(draft), _grid(painted)
-    near = np.abs(np.column_stack(np.divmod(new.cells, new.columns)) - cell).sum(axis=1) <= 1
-    was_plain = plain_moves(draft, old, old)
+    rules = grid_rules(old, draft.outcomes)
+    was_plain = _plain_rows(draft, *rules, among=_beside(old, cell))
     redone = np.zeros((len(new.cells), len(draft.actions)), dtype=np.bool_)
-    for neighbour in np.flatnonzero(near).tolist():
+    for neighbour in np.flatnonzero(_beside(new, cell)).tolist():
         before = state_at(draft, new.cell_of(neighbour))
-        redone[neighbour] = [
-            before is None
-            or _row(draft.outcomes, before, action) == _row(was_plain, before, action)
-            for action in range(len(draft.actions))
-        ]
-    kept, plain = painted.outcomes, plain_moves(draft, old, new)
-    outcomes = joined(
-        selected(kept, ~redone[kept.state, kept.action]),
-        selected(plain, redone[plain.state, plain.action]),
-    )
-    return replace(painted, outcomes=outcomes)
+        redone[neighbour] = before is None or was_plain[before]
+    return replace(painted, outcomes=with_rows(painted.outcomes, plain_moves(new, *rules), redone))
+
+
+def slip_of(draft: Draft) -> float | None:
+    """A grid's chance of going sideways. None if it is no grid, or has rules of its own."""
+    if not is_paintable(draft) or draft.outcomes.ends.any():
+        return None
+    return grid_rules(_grid(draft), draft.outcomes)[0]
+
+
+def set_slip(draft: Draft, slip: Typed) -> Draft:
+    """Rows that were changed by hand, and jumps, are kept."""
+    grid = _grid(draft)
+    old_slip, bump_reward = grid_rules(grid, draft.outcomes)
+    moves = plain_moves(grid, typed("the slip", slip, 0, 1), bump_reward)
+    plain = _plain_rows(draft, old_slip, bump_reward, among=np.ones(len(grid.cells), np.bool_))
+    return replace(draft, outcomes=with_rows(draft.outcomes, moves, plain))
 
 
 def paint_reward(draft: Draft, cell: Cell, value: Typed) -> Draft:
@@ -95,11 +106,14 @@ def _opened(draft: Draft, cell: Cell) -> Draft:
     return set_start(opened, None) if starts_anywhere else opened
 
 
-def _row(outcomes: Outcomes, state: int, action: int) -> dict[tuple[int, float, bool], float]:
-    """A row in a form that compares equal whatever the order or the rounding of its outcomes."""
-    row = selected(outcomes, (outcomes.state == state) & (outcomes.action == action))
-    chances: dict[tuple[int, float, bool], float] = {}
-    for chance, *where in zip(row.probability, row.next_state, row.reward, row.ends, strict=True):
-        key = (int(where[0]), float(where[1]), bool(where[2]))
-        chances[key] = chances.get(key, 0.0) + chance
-    return {key: round(chance, 9) for key, chance in chances.items() if chance}
+def _beside(grid: Grid, cell: Cell) -> Flags:
+    """The states in `cell` or one move from it."""
+    near: Flags = abs(np.column_stack(np.divmod(grid.cells, grid.columns)) - cell).sum(axis=1) <= 1
+    return near
+
+
+def _plain_rows(draft: Draft, slip: float, bump_reward: float, among: Flags) -> Flags:
+    """By state and action, whether a row follows the rules. Only states `among` are compared."""
+    tables = draft.outcomes, plain_moves(_grid(draft), slip, bump_reward)
+    ours, plain = (selected(table, among[table.state]) for table in tables)
+    return same_rows(ours, plain, (len(draft.states), len(draft.actions)))

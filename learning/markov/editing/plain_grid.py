@@ -2,33 +2,52 @@
 
 import numpy as np
 
-from learning.markov.editing.draft import Draft, joined, selected
-from learning.markov.grid_rules import grid_rules
+from learning.markov.editing.draft import joined, selected
 from learning.markov.layouts import Grid
-from learning.markov.model import Outcomes
+from learning.markov.model import Flags, Outcomes
 from learning.markov.worlds import MOVES, grid_world
 
+ROUNDING = 1e-9
 
-def plain_moves(draft: Draft, own: Grid, wanted: Grid) -> Outcomes:
-    """The moves on `wanted`, under the rules that the draft shows on its `own` grid."""
-    slip, bump_reward = grid_rules(own, draft.outcomes)
-    walls = set(range(wanted.rows * wanted.columns)).difference(wanted.cells)
+
+def plain_moves(grid: Grid, slip: float, bump_reward: float) -> Outcomes:
+    walls = set(range(grid.rows * grid.columns)).difference(grid.cells)
     moves = grid_world(
-        wanted.rows,
-        wanted.columns,
-        walls=[divmod(wall, wanted.columns) for wall in walls],
+        grid.rows,
+        grid.columns,
+        walls=[divmod(wall, grid.columns) for wall in walls],
         slip=slip,
         bump_reward=bump_reward,
     ).outcomes()
     # `grid_world` has states in reading order and its own order of actions.
-    state_of = np.argsort(wanted.cells)
+    state_of = np.argsort(grid.cells)
     moves = moves._replace(state=state_of[moves.state], next_state=state_of[moves.next_state])
-    directions, states = list(MOVES.values()), np.arange(len(wanted.cells))
+    directions, states = list(MOVES.values()), np.arange(len(grid.cells))
     return joined(
         *(
             selected(moves, moves.action == directions.index(direction))._replace(action=action)
             if direction in directions
             else Outcomes(states, action, states, 1.0)
-            for action, direction in enumerate(wanted.directions)
+            for action, direction in enumerate(grid.directions)
         )
+    )
+
+
+def same_rows(ours: Outcomes, theirs: Outcomes, shape: tuple[int, int]) -> Flags:
+    """By state and action, whether two tables agree, whatever their order or their rounding."""
+    both = joined(ours, theirs._replace(probability=-theirs.probability))
+    keys = np.array([both.ends, both.reward, both.next_state, both.action, both.state])
+    order = np.lexsort(keys)
+    runs = np.flatnonzero(np.diff(keys[:, order], prepend=-1).any(axis=0))
+    differing = order[runs[abs(np.add.reduceat(both.probability[order], runs)) > ROUNDING]]
+    same = np.ones(shape, dtype=np.bool_)
+    same[both.state[differing], both.action[differing]] = False
+    return same
+
+
+def with_rows(ours: Outcomes, theirs: Outcomes, taken: Flags) -> Outcomes:
+    """`ours`, with their rows wherever `taken[state, action]`."""
+    return joined(
+        selected(ours, ~taken[ours.state, ours.action]),
+        selected(theirs, taken[theirs.state, theirs.action]),
     )

@@ -8,6 +8,7 @@ import numpy as np
 from learning.errors import InputError
 from learning.markov.editing.draft import Draft, changed, joined, selected
 from learning.markov.editing.plain_grid import plain_moves
+from learning.markov.grid_rules import grid_rules
 from learning.markov.layouts import Graph, Grid, Layout
 from learning.markov.model import Flags, Floats, Outcomes
 from learning.markov.names import Names
@@ -113,7 +114,7 @@ def set_terminal(draft: Draft, state: int, terminal: bool) -> Draft:
     if not terminal and not (outcomes.state == state).any():
         moves = Outcomes(state, np.arange(len(draft.actions)), state, 1.0)
         if isinstance(draft.layout, Grid) and draft.layout.directions:
-            moves = plain_moves(draft, draft.layout, draft.layout)
+            moves = plain_moves(draft.layout, *grid_rules(draft.layout, draft.outcomes))
             moves = selected(moves, moves.state == state)
         outcomes = joined(outcomes, moves)
     return replace(draft, terminal=flags, start=start, outcomes=outcomes)

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -121,3 +123,10 @@ def test_damaged_edits_are_set_aside_and_the_model_opens(home, kept):
     assert shelf.open("rover").model == load_model("rover")
     assert "set aside" in shelf.take_messages()[0]
     assert len(list(home.rglob("*.damaged"))) == 1
+
+
+def test_windows_that_save_at_the_same_instant_all_keep_their_work():
+    gammas = [step / 10 for step in range(8)]
+    with ThreadPoolExecutor(len(gammas)) as windows:
+        names = list(windows.map(lambda gamma: save_as("mine", gamma), gammas))
+    assert [load_model(name).gamma for name in names] == gammas

@@ -12,6 +12,9 @@ from game.ui.controls import Action
 from game.ui.field import LineEditor
 from game.ui.interface import Ui
 from game.ui.theme import NUMBER
+from learning.markov.files.numbers import is_number
+
+LARGEST_FILLED = 30  # states; each pasted cell is an edit of its own
 
 Place = tuple[int, int]
 Look = Literal["name", "number", "reward", "blank", "wrong", "box", "dot"]
@@ -32,6 +35,7 @@ class Cells(Protocol):
     rows: int
     scrolled: int
     pinned: list[str]
+    one_of_several: bool  # whether the scrolled columns are one matrix among others
 
     def heading(self, column: int) -> str: ...
     def cell(self, row: int, column: int) -> Cell: ...
@@ -57,6 +61,13 @@ class Cursor:
 
 def last_column(cells: Cells) -> int:
     return cells.scrolled + len(cells.pinned)
+
+
+def enter_what_is_typed(ui: Ui) -> None:
+    """As leaving the cell or field would, but the focus stays."""
+    focused = ui.controls.focused
+    ui.controls.focus("")
+    ui.controls.focus(focused)
 
 
 class CellKeys:
@@ -169,9 +180,14 @@ class CellKeys:
                 yield row, column
 
     def _paste(self, text: str) -> bool:
-        """One row or one column fills cells from here on. A block is a model, for the screen."""
+        """One row or one column fills cells from here on. A block is a model, for the screen.
+
+        But a block that fits one action's matrix fills that, since it could not be all the model.
+        """
         lines, cursor = text.splitlines(), self.cursor
-        if len(lines) == 1 and not re.search(r"[\t;]|\[\[", text):
+        if self.cells.one_of_several and (matrix := _square(lines, self.cells.rows)):
+            self._fill(matrix)
+        elif len(lines) == 1 and not re.search(r"[\t;]|\[\[", text):
             self.type(text.strip())
         elif len(lines) == 1 and "\t" in text:
             parts = enumerate(text.split("\t"), cursor.column)
@@ -185,3 +201,12 @@ class CellKeys:
     def _fill(self, texts: dict[Place, str]) -> None:
         self.cursor.mode = "moving"
         self.cells.enter(texts)
+
+
+def _square(lines: list[str], size: int) -> dict[Place, str]:
+    """The cells of a block of `size` × `size` numbers, by their place in the sheet; or nothing."""
+    rows = [line.split("\t") if "\t" in line else line.split() for line in lines]
+    if size > LARGEST_FILLED or len(rows) != size or any(len(row) != size for row in rows):
+        return {}
+    texts = {(r, c): text for r, row in enumerate(rows) for c, text in enumerate(row, 1)}
+    return texts if all(is_number(text) for text in texts.values() if text.strip()) else {}

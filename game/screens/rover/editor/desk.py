@@ -5,9 +5,8 @@ from typing import Literal
 from game.screens.rover.editor.cursor import Cursor
 from game.screens.rover.editor.table import Table
 from game.screens.rover.state import RoverState
-from learning.markov.editing import numbers, structure
+from learning.markov.editing import numbers, painting, structure
 from learning.markov.editing.draft import Draft
-from learning.markov.layouts import Grid
 
 Page = Literal["paint", "probabilities", "rewards"]
 
@@ -37,8 +36,7 @@ class Desk:
     @property
     def can_paint(self) -> bool:
         """Not while a row is wrong, since the grid on show would not follow the brush."""
-        layout = self.draft.layout
-        return isinstance(layout, Grid) and bool(layout.directions) and not self.draft.wrong_rows
+        return painting.is_paintable(self.draft) and not self.draft.wrong_rows
 
     @property
     def page(self) -> Page:

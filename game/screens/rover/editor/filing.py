@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from game.screens.rover.editor import brush, sheet
+from game.screens.rover.editor.cursor import enter_what_is_typed
 from game.screens.rover.editor.new_model import NewModel
 from game.screens.rover.state import FIRST_MODEL, RoverState
 from game.screens.screen import Request
@@ -17,6 +18,8 @@ from game.ui.theme import BODY, TIGHT
 from game.ui.widgets import button
 from learning.errors import InputError
 from learning.markov.catalog import BUILT_IN_NAMES
+from learning.markov.editing.history import History
+from learning.markov.files.toml_writing import model_text
 from learning.markov.layouts import Grid
 from learning.markov.model import Model
 from learning.markov.saved import SAVED, path_of
@@ -79,17 +82,30 @@ class Filing:
 
     def _enter_and_save(self, ui: Ui) -> None:
         """What is half typed in a cell is part of what the user means to save."""
-        focused = ui.controls.focused
-        ui.controls.focus("")
-        ui.controls.focus(focused)
+        enter_what_is_typed(ui)
         self._save()
 
     def _save(self) -> None:
-        state, history = self._state, self._state.history
-        state.shelf.save(history, self._name or self._usual_name())
-        self._name = ""
-        state.keep()
-        state.session.messages.tell(f"Saved {history.name} as {path_of(history.name, SAVED)}")
+        self._save_as(self._state.history, self._name or self._usual_name())
+
+    def _save_as(self, history: History, name: str) -> None:
+        """A large model is written out in a job. If it changes meanwhile, that begins again."""
+        state, draft = self._state, history.draft
+
+        def finish(text: str | None) -> None:
+            if history.draft is not draft:
+                self._save_as(history, name)
+                return
+            state.shelf.save(history, name, text)
+            self._name = ""
+            state.keep()
+            state.session.messages.tell(f"Saved {history.name} as {path_of(history.name, SAVED)}")
+
+        if state.is_small or draft.wrong_rows:
+            finish(None)
+        else:
+            state.session.messages.tell(f"Saving {name}…")
+            state.session.jobs.call(partial(model_text, history.model), finish)
 
     def _delete(self) -> None:
         state, history = self._state, self._state.history

@@ -1,4 +1,4 @@
-"""The panel's rows for the parts of a model: its states, its actions, a rover's length and slip."""
+"""The panel's rows for the parts of a model: its states, its actions, its length and its slip."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,7 +13,7 @@ from game.ui.panel import Panel
 from game.ui.slider import Span, slider
 from game.ui.theme import BODY, CONTROL_HEIGHT, TIGHT
 from game.ui.widgets import button, switch
-from learning.markov.editing import rover, structure
+from learning.markov.editing import painting, rover, structure
 from learning.markov.editing.draft import Draft
 from learning.markov.editing.history import History
 from learning.markov.layouts import Grid
@@ -47,6 +47,8 @@ def draw_parts(ui: Ui, panel: Panel, desk: Desk) -> None:
     switch(ui, "edit.anywhere", panel.row(), "Start anywhere", anywhere, desk.start_anywhere, tip)
     if rover.is_rover(draft):
         _rover_rows(ui, panel, desk)
+    elif (slip := _grid_slip_of(draft)) is not None:
+        _grid_row(ui, panel, desk.history, slip)
 
 
 def _named_row(
@@ -86,7 +88,17 @@ def _rover_rows(ui: Ui, panel: Panel, desk: Desk) -> None:
     )  # fmt: skip
 
 
+def _grid_row(ui: Ui, panel: Panel, history: History, slip: float) -> None:
+    slider(
+        ui, "edit.slip", panel.row(), "Slip", slip, Span(0, 1),
+        lambda slip: history.drag(painting.set_slip, slip),
+        "The chance of going sideways instead of ahead. Jumps, and rows that you typed, are kept.",
+        release=history.release,
+    )  # fmt: skip
+
+
 _slip_of = remembered(rover.slip_of)
+_grid_slip_of = remembered(painting.slip_of)
 
 
 @remembered

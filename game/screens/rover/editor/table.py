@@ -33,8 +33,8 @@ class Table:
         self.draft, self.action, self.rewards, self.fractions = draft, action, rewards, fractions
         self.shows, self._apply = (draft, action, rewards, fractions), apply
         self.rows = self.scrolled = len(draft.states)
-        self._decides = len(draft.actions) > 1
-        on_leaving = [ACTION_REWARD] if self._decides else []
+        self.one_of_several = len(draft.actions) > 1
+        on_leaving = [ACTION_REWARD] if self.one_of_several else []
         self.pinned = [SUM, STATE_REWARD, *on_leaving, TERMINAL, START]
         self._cells: dict[Place, Cell] = {}
         self._rows: dict[int, Row] = {}
@@ -67,7 +67,7 @@ class Table:
         """What a cell says about the model, in a sentence."""
         states, pinned = self.draft.states, self._pinned_at(column)
         state, action = states[row], self.draft.actions[self.action]
-        by = f" by {action}" if self._decides else ""
+        by = f" by {action}" if self.one_of_several else ""
         if column == 0:
             return f"The state {state}. Type to rename it."
         if pinned:
@@ -82,7 +82,7 @@ class Table:
             }[pinned]
         if self.draft.terminal[row]:
             return f"{state} is terminal, so nothing follows it."
-        to, given = states[column - 1], f"{state}, {action}" if self._decides else state
+        to, given = states[column - 1], f"{state}, {action}" if self.one_of_several else state
         if self.rewards:
             return f"R({given}, {to}) is paid on going from {state} to {to}{by}."
         return f"P({to} | {given}) is the chance of going from {state} to {to}{by}."

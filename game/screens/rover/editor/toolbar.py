@@ -4,6 +4,7 @@ from functools import partial
 
 from game.screens.rover.derived import remembered
 from game.screens.rover.editor.brush import TOOLS, Brush, Tool
+from game.screens.rover.editor.cursor import enter_what_is_typed
 from game.screens.rover.editor.desk import Desk, Page
 from game.ui.box import Box
 from game.ui.interface import Ui
@@ -73,15 +74,23 @@ def _draw_actions(ui: Ui, box: Box, desk: Desk) -> None:
         action: f"{actions[action]}{' !' * (action in wrong)}"
         for action in range(first, min(len(actions), first + MOST_LISTED_ACTIONS))
     }
-    tip, width = "Each action has a matrix of its own.", _width_of(ui, list(labels.values()))
+    tip = "Each action has a matrix of its own.  (Ctrl+Page Down, Ctrl+Page Up)"
+    width = _width_of(ui, list(labels.values()))
+    words, box = box.cut_left(50)
+    ui.text("Action", words, colour=ui.theme.muted)
     as_tabs = width <= box.w and len({label.lower() for label in labels.values()}) == len(labels)
     chosen, choose = desk.action, desk.choose_action
     if as_tabs:
         segmented(ui, "edit.matrix", box._replace(w=width), labels, chosen, choose, tip)
     else:
-        words, box = box.cut_left(50)
-        ui.text("Action", words)
         menu(ui, "edit.matrix", box._replace(w=min(box.w, 180)), labels, chosen, choose, tip)
+
+    def turn(step: int) -> None:
+        enter_what_is_typed(ui)
+        desk.go_to(0, (desk.action + step) % len(actions), 0)
+
+    ui.shortcut("ctrl+page down", "The next action's matrix", partial(turn, 1))
+    ui.shortcut("ctrl+page up", "The previous action's matrix", partial(turn, -1))
 
 
 @remembered

@@ -14,13 +14,14 @@ from game.screens.rover.editor.toolbar import draw_toolbar
 from game.screens.rover.state import RoverState
 from game.screens.rover.transitions import END, Transitions, pointed_transition
 from game.screens.rover.view import View
+from game.screens.rover.world import links
 from game.screens.rover.world.drawing import draw_world
 from game.screens.rover.world.scene import Scene, Walker
 from game.screens.strip import draw_strip
 from game.ui.box import Box
 from game.ui.interface import Ui
 from game.ui.panel import Panel
-from game.ui.theme import CONTROL_HEIGHT, GAP, TIGHT
+from game.ui.theme import CONTROL_HEIGHT, GAP, TIGHT, faded
 from game.ui.widgets import card
 from learning.markov.model import Model
 
@@ -67,7 +68,7 @@ class EditView(View):
         toolbar, cells = card(ui, upper).cut_top(CONTROL_HEIGHT, TIGHT)
         draw_toolbar(ui, toolbar, desk, self.brush)
         place = sheet.draw_sheet(ui, cells, table, desk.cursor, self._cell_of_arrow(ui))
-        draw_world(ui, world, self._linked_to_the_table(self._scene()))
+        self._draw_linked_world(ui, world, place)
         if place is None:
             return "Click a cell and type a decimal or a fraction. The exact values follow at once."
         return f"{table.meaning(*place)} Arrows, Enter and Tab move; Esc leaves the table."
@@ -86,13 +87,20 @@ class EditView(View):
             walker=_at_the_start(model),
         )
 
-    def _linked_to_the_table(self, scene: Scene) -> Scene:
+    def _draw_linked_world(self, ui: Ui, box: Box, place: Place | None) -> None:
         """While a row is wrong, the table may have other states than the model on show."""
-        desk, model = self.desk, scene.model
+        desk, scene, model = self.desk, self._scene(), self.state.model
         if (desk.draft.states, desk.draft.actions) != (model.states, model.actions):
-            return replace(scene, transitions=None if model.has_actions else Transitions(model))
+            arrows = None if model.has_actions else Transitions(model)
+            draw_world(ui, box, replace(scene, transitions=arrows))
+            return
+        row, column = place or (desk.state, 0)
         arrows, tip = Transitions(model, desk.action, self._go_to), "Click to go to its row."
-        return replace(scene, transitions=arrows, lit=desk.state, click=desk.go_to, click_tip=tip)
+        draw_world(
+            ui, box, replace(scene, transitions=arrows, lit=row, click=desk.go_to, click_tip=tip)
+        )
+        if column and (arrow := ui.controls.all.get(f"{links.KEY}.{row}.{column - 1}")):
+            ui.fill(arrow.box.inset(-9, -4), faded(ui.theme.accent, 0.35), 14)
 
     def _go_to(self, state: int, next_state: int) -> None:
         self.desk.go_to(state, next_state=state if next_state == END else next_state)
@@ -108,11 +116,10 @@ class EditView(View):
         total = written_sum(draft.wrong_rows[row], self.session.settings.fractions)
         under = f" under {draft.actions[row[1]]}" if len(draft.actions) > 1 else ""
         others = len(draft.wrong_rows) - 1
-        more = f", and {others:,} more {'row is' if others == 1 else 'rows are'} wrong" * bool(
-            others
-        )
+        more = f", and {others:,} more {'row is' if others == 1 else 'rows are'} wrong"
         return (
-            f"The row of {draft.states[row[0]]}{under} sums to {total}, not 1{more}. "
+            f"The row of {draft.states[row[0]]}{under} sums to {total}, not 1"
+            f"{more if others else ''}. "
             "Until every row sums to 1, the last valid model stays on show."
         )
 
