@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from numbers import Integral
 from typing import Any
 
@@ -14,6 +13,7 @@ from learning.errors import InputError, checked_number
 from learning.markov.building import SUM_TOLERANCE, as_floats, rebuilt
 from learning.markov.layouts import Grid
 from learning.markov.model import NO_ACTION, Floats, Indices, Model, Outcomes
+from learning.notation import read_number
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,9 +196,9 @@ def _parsed_entry(text: str) -> Any:
 
 def _probability(given: object) -> float:
     try:
-        number = float(Fraction(given)) if isinstance(given, str) else given
-    except (ValueError, ZeroDivisionError, OverflowError):
-        number = f"'{given}'"
+        number = read_number(given) if isinstance(given, str) else given
+    except InputError as error:
+        raise InputError(f"the policy's probability {error}") from None
     return checked_number("a probability", number, 0, 1)
 
 

@@ -71,3 +71,8 @@ def test_a_policy_makes_a_reward_process():
     assert process.state_reward.tolist() == [1, 0, 10]
     expected = [[0.25, 0.75, 0], [0.25, 0, 0.75], [0, 0.25, 0.75]]
     assert process.transition_matrix().tolist() == expected
+
+
+def test_a_probability_is_typed_like_any_other_number():
+    policy = make_policy(built_in("rover-slippery"), "TryLeft:25%,TryRight:3/4")
+    assert policy.probability.tolist() == [0.25, 0.75] * 7
