@@ -8,11 +8,6 @@ def ease_out(share: float) -> float:
     return 1 - (1 - min(1.0, max(0.0, share))) ** 3
 
 
-def ease_in_out(share: float) -> float:
-    share = min(1.0, max(0.0, share))
-    return share * share * (3 - 2 * share)
-
-
 @dataclass
 class _Tween:
     start: float

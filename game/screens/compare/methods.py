@@ -33,7 +33,7 @@ METHODS = {
         "The exact best reply to an opponent that it never meets.",
     ),
 }
-SCORE_WIDTH = 56
+SCORE_WIDTH = 60
 
 
 def draw_methods(ui: Ui, state: CompareState, comparison: Comparison | None, box: Box) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from game.screens.play.state import PlayState, Shown
-from game.screens.tictactoe.board import BOARDS, board_name
+from game.screens.tictactoe.board_menu import board_row
 from game.screens.tictactoe.narration import opponent_in_words
 from game.ui.box import Box
 from game.ui.interface import Ui
@@ -141,12 +141,8 @@ def _step_size_rows(ui: Ui, panel: Panel, state: PlayState) -> None:
 
 
 def _rare_rows(ui: Ui, panel: Panel, state: PlayState) -> None:
-    roster, boards = state.roster, {board: board_name(board) for board in BOARDS}
-    boards.setdefault(state.agent.board, board_name(state.agent.board))
-    tip = "A larger board has far more positions than the agent can visit."
-    menu(
-        ui, "play.board", panel.labelled("Board"), boards, state.agent.board, roster.open_board, tip
-    )
+    roster = state.roster
+    board_row(ui, panel, "play.board", state.agent.board, roster.open_board)
     tip = "Trains this level again from nothing. The present agent stays in the list."
     afresh = roster.start_afresh if roster.has_outgrown_its_level else None
     button(ui, "play.afresh", panel.row(), "Start this level afresh", afresh, tip, icon="reset")

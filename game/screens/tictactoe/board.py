@@ -13,8 +13,6 @@ from learning.notation import short_fraction, write_number
 from learning.tictactoe.board import Board
 from learning.tictactoe.records import Option
 
-BOARDS = (Board(3, 3, 3), Board(3, 4, 3), Board(3, 4, 4), Board(4, 4, 3), Board(4, 4, 4))
-
 
 class CellValue(NamedTuple):
     value: float
@@ -24,10 +22,6 @@ class CellValue(NamedTuple):
 
 def learned_values(options: Mapping[int, Option]) -> dict[int, CellValue]:
     return {cell: CellValue(o.value, o.finished or o.visits > 0) for cell, o in options.items()}
-
-
-def board_name(board: Board) -> str:
-    return f"{board.rows}×{board.columns}, {board.line} in a row"
 
 
 def seat_colour(theme: Theme, seat: str) -> Colour:

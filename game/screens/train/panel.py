@@ -2,7 +2,7 @@
 
 import math
 
-from game.screens.tictactoe.board import BOARDS, board_name
+from game.screens.tictactoe.board_menu import board_row
 from game.screens.tictactoe.opponents import HABITS, opponent_rows
 from game.screens.train.state import TrainState
 from game.ui.box import Box
@@ -46,7 +46,7 @@ def draw_panel(ui: Ui, state: TrainState, box: Box) -> None:
         _opponent_rows(ui, panel, state)
         for name in RATES:
             _rate_rows(ui, panel, state, name)
-        _board_row(ui, panel, state)
+        board_row(ui, panel, "train.board", state.recipe.settings.board, state.choose_board)
         if panel.fold("train.more", "More settings", "Draws, symmetry, the seed, where to stop."):
             _rule_rows(ui, panel, state)
             _start_and_end_rows(ui, panel, state)
@@ -134,13 +134,6 @@ def _rate_rows(ui: Ui, panel: Panel, state: TrainState, name: str) -> None:
             ui, f"{key}.half-life", field.inset(0, 2), "The half-life",
             f"{schedule.half_life:,.15g}", GAMES, set_half_life, tip,
         )  # fmt: skip
-
-
-def _board_row(ui: Ui, panel: Panel, state: TrainState) -> None:
-    chosen = state.recipe.settings.board
-    boards = {board: board_name(board) for board in (*BOARDS, chosen)}
-    tip = "A larger board has far more positions than the agent can visit."
-    menu(ui, "train.board", panel.labelled("Board"), boards, chosen, state.choose_board, tip)
 
 
 def _rule_rows(ui: Ui, panel: Panel, state: TrainState) -> None:

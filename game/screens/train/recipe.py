@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from game.screens.tictactoe.board import board_name
+from game.screens.tictactoe.board_menu import board_name
 from learning.tictactoe.agent import SELF, Agent
 from learning.tictactoe.board import CLASSIC
 from learning.tictactoe.settings import Settings, describe

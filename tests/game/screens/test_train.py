@@ -351,3 +351,12 @@ def test_no_state_has_a_flaw(open_window, size, theme, text_size):
         for key in ("k", "left", "p", "p"):
             press(user, key)
             assert user.flaws() == []
+
+
+def test_before_the_first_game_the_board_shows_the_openings_if_it_opens(user):
+    user.choose("train.opponent", "casual")
+    user.finish_jobs()
+    as_both = user.text().count("0.50")
+    user.click("train.seat.o")
+    user.finish_jobs()
+    assert as_both - user.text().count("0.50") == 9
