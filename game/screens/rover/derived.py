@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import wraps
+from operator import is_
 from threading import Event
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -16,7 +17,7 @@ REMEMBERED = 6
 
 def _identity(inputs: tuple[Any, ...]) -> tuple[Hashable, ...]:
     """Arrays and models are told apart by identity: comparing them would cost too much."""
-    return tuple(each if isinstance(each, Hashable) else id(each) for each in inputs)
+    return tuple([id(each) if each.__hash__ is None else each for each in inputs])
 
 
 def remembered(function: Callable[Inputs, Result]) -> Callable[Inputs, Result]:
@@ -27,10 +28,10 @@ def remembered(function: Callable[Inputs, Result]) -> Callable[Inputs, Result]:
     def recall(*args: Inputs.args, **kwargs: Inputs.kwargs) -> Result:
         inputs = (*args, *kwargs.values())
         key = _identity(inputs)
-        kept[key] = kept.pop(key) if key in kept else (inputs, function(*args, **kwargs))
+        kept[key] = found = kept.pop(key, None) or (inputs, function(*args, **kwargs))
         if len(kept) > REMEMBERED:
             del kept[next(iter(kept))]
-        return kept[key][1]
+        return found[1]
 
     return recall
 
@@ -39,16 +40,16 @@ class Derived(Generic[Result]):
     """One result that may take long: worked out at once if it is `quick`, or else in a job."""
 
     def __init__(self, jobs: Jobs) -> None:
+        self.result: Result | None = None  # for the inputs last given
         self.refusal = ""  # why there is no result, if the engine gave a reason
         self._jobs = jobs
         self._inputs: tuple[Any, ...] | None = None
-        self._result: Result | None = None
         self._job: Job[Result | InputError] | None = None
         self._abandoned = Event()
 
     def get(self, work: Callable[[Stop], Result], *inputs: Any, quick: bool) -> Result | None:
         """The result for these `inputs`, or None: never the one for earlier inputs."""
-        if self._inputs is None or _identity(inputs) != _identity(self._inputs):
+        if not self.is_for(*inputs):
             self.forget()
             self._inputs, self._abandoned = inputs, Event()
             stop = self._abandoned.is_set
@@ -63,7 +64,13 @@ class Derived(Generic[Result]):
                 self._take(attempt())
             else:
                 self._job = self._jobs.call(attempt, self._take)
-        return self._result
+        return self.result
+
+    def is_for(self, *inputs: Any) -> bool:
+        last = self._inputs
+        if last is None or len(last) != len(inputs):
+            return False
+        return all(map(is_, inputs, last)) or _identity(inputs) == _identity(last)
 
     def abandon(self) -> None:
         """Stop the job, if one is at work. It starts again when the result is next asked for."""
@@ -74,13 +81,13 @@ class Derived(Generic[Result]):
         if self._job:
             self._job.cancel()
         self._abandoned.set()
-        self._inputs, self._result, self._job, self.refusal = None, None, None, ""
+        self._inputs, self.result, self._job, self.refusal = None, None, None, ""
 
     def _take(self, outcome: Result | InputError) -> None:
         if isinstance(outcome, InputError):
             self.refusal = as_sentence(str(outcome))
         else:
-            self._result = outcome
+            self.result = outcome
 
 
 def as_sentence(clause: str) -> str:

@@ -29,13 +29,14 @@ def signed(number: Callable[..., str], reward: float) -> str:
 
 def draw_figure(ui: Ui, text: str, box: Box, style: Style, ink: Colour) -> None:
     """Centred, and smaller if need be. A tiny number cut short would mislead, so it is ≈0."""
-    smallest = style.sized(SMALLEST_TYPE)
-    if ui.text_width(text, smallest) <= box.w - 1:
-        ui.text(
-            text, box, style if ui.text_width(text, style) <= box.w else smallest, ink, "centre"
-        )
+    if not text:
+        return
+    fits = ui.text_width(text, style) <= box.w - 1
+    style = style if fits else style.sized(SMALLEST_TYPE)
+    if fits or ui.text_width(text, style) <= box.w - 1:
+        ui.text(text, box, style, ink, "centre")
         return
     digits = text.strip("()−")
     if digits.startswith("0.00") or "e−" in digits:
         text = "(≈0)" if text.startswith("(") else "≈0"
-    ui.text(text, box, smallest, ink, "centre", elide=True)
+    ui.text(text, box, style, ink, "centre", elide=True)

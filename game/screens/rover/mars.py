@@ -13,7 +13,7 @@ from game.ui.interface import Ui
 from game.ui.sprites import fill_of, from_svg
 from game.ui.theme import CARD_RADIUS, Colour, rgb
 
-RewardKind = Literal["none", "small", "large", "negative", "terminal"]
+RewardKind = Literal["none", "small", "large", "negative"]
 
 WHEEL_RADIUS = 0.095  # as a share of the rover's width
 
@@ -62,12 +62,12 @@ def draw_landscape(ui: Ui, box: Box, horizon_y: float) -> None:
     ui.surface.blit(ui.sprites.get(look, lambda: _landscape(*look)), rect)
 
 
-def draw_site(ui: Ui, centre: Point, width: float, reward_kind: RewardKind) -> None:
-    """A pad on the ground, with what is found there standing at its back."""
-    parts = _parts("site")
+def draw_site(ui: Ui, centre: Point, width: float, reward_kind: RewardKind, terminal: bool) -> None:
+    """A pad on the ground, with what is found there at its back, and a flag if it is terminal."""
     names = ["paints", f"{_LIGHTS[ui.theme.name].name}-pad"]
     names += [] if reward_kind == "none" else [reward_kind]
-    _stamp(ui, "".join(parts[name].svg for name in names), _SITE_VIEW, centre, width)
+    names += ["terminal"] * terminal
+    _stamp(ui, _site(*names), _SITE_VIEW, centre, width)
 
 
 def draw_rover(
@@ -99,6 +99,11 @@ def _parts(name: str) -> dict[str, Part]:
         part.attrib["id"]: Part(ElementTree.tostring(part, encoding="unicode"), part.attrib)
         for part in drawing
     }
+
+
+@cache
+def _site(*names: str) -> str:
+    return "".join(_parts("site")[name].svg for name in names)
 
 
 def _placed(svg: str, x: float, y: float, across: float, down: float) -> str:

@@ -13,7 +13,7 @@ from game.ui.box import Box
 from game.ui.controls import Control
 from game.ui.interface import Ui
 from game.ui.theme import SMALL, SMALL_NUMBER, Colour, mixed
-from learning.markov.model import Model
+from learning.markov.model import Indices, Model
 
 SMALLEST_CELL = (27, 13.5)
 PICTURE_CELLS = 128
@@ -73,7 +73,7 @@ def draw_matrix(
         for to, cell in zip(targets, cells[state], strict=True) if row else ():
             transition = row.get(to, Transition(state, to, 0, 0))
             click = transitions.click and partial(transitions.click, state, to)
-            tip = transitions.tip(transition, number)
+            tip = transitions.tip(transition, number) if pointed == (state, to) else "A chance."
             ui.offer(Control(f"{key}.cell.{state}.{to}", cell, tip, click, group=key, radius=2))
             _draw_cell(ui, cell, transition.probability, number, pointed == (state, to))
 
@@ -93,7 +93,8 @@ def _draw_picture(ui: Ui, key: str, box: Box, transitions: Transitions) -> None:
     square, words = box.cut_left(min(box.h, box.w * 0.55), 12)
     square = square.fitted()
     colours = ui.theme.raised, ui.theme.accent
-    ui.image(_picture(model, transitions.action, ui.pixels(square).size, colours), square.centre)
+    actions = transitions.action if transitions.taken is None else transitions.taken
+    ui.image(_picture(model, actions, ui.pixels(square).size, colours), square.centre)
     text = f"{size:,} × {size:,}, from the row's state to the column's. Stronger is likelier."
     if ui.explain(key, square):
         x, y = ui.controls.pointer
@@ -105,11 +106,12 @@ def _draw_picture(ui: Ui, key: str, box: Box, transitions: Transitions) -> None:
 
 @remembered
 def _picture(
-    model: Model, action: int, pixels: tuple[int, int], colours: tuple[Colour, Colour]
+    model: Model, actions: int | Indices, pixels: tuple[int, int], colours: tuple[Colour, Colour]
 ) -> pygame.Surface:
     """Where several cells share a dot, it shows the likeliest."""
     outcomes, size = model.outcomes(), len(model.states)
-    side, taken = min(size, PICTURE_CELLS), outcomes.action == action
+    side = min(size, PICTURE_CELLS)
+    taken = outcomes.action == np.broadcast_to(actions, size)[outcomes.state]
     dots = [
         each[taken].astype(int) * side // size for each in (outcomes.next_state, outcomes.state)
     ]

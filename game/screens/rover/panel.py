@@ -14,7 +14,7 @@ from game.ui.interface import Ui
 from game.ui.menu import menu
 from game.ui.panel import LABEL_WIDTH, Panel, side_panel
 from game.ui.slider import Span, slider, track
-from game.ui.theme import TIGHT
+from game.ui.theme import CARD_RADIUS, TIGHT
 from game.ui.widgets import button, segmented
 from learning.errors import checked_count
 from learning.markov.catalog import built_in
@@ -29,10 +29,11 @@ def draw_panel(
     ui: Ui, box: Box, view: View, tips: Mapping[str, str], switch: Callable[[str], None]
 ) -> None:
     state = view.state
-    switcher, box = box.cut_top(34, TIGHT + 2)
+    ground, box = box.cut_top(38, TIGHT)
+    ui.fill(ground, ui.theme.card, CARD_RADIUS - 2)
     labels = {name: name.title() for name in tips}
     keyed = {name: f"{tip}  ({number})" for number, (name, tip) in enumerate(tips.items(), 1)}
-    segmented(ui, "rover.view", switcher, labels, state.view, switch, keyed)
+    segmented(ui, "rover.view", ground.inset(3), labels, state.view, switch, keyed)
     for number, name in enumerate(tips, 1):
         ui.shortcut(
             str(number), f"{labels[name]} view", partial(switch, name), f"rover.view.{name}"
@@ -66,18 +67,17 @@ def _model_row(ui: Ui, panel: Panel, state: RoverState) -> None:
 
 
 def _gamma_row(ui: Ui, panel: Panel, state: RoverState) -> Box:
-    history = state.history
     return slider(
         ui, "rover.gamma", panel.row(), "Discount γ", state.model.gamma, Span(0, 1),
-        lambda gamma: history.drag(set_gamma, gamma),
+        lambda gamma: state.drag(set_gamma, gamma),
         "What a reward is worth for coming one step later.",
-        release=history.release,
+        release=state.release,
     )  # fmt: skip
 
 
 def _horizon_row(ui: Ui, panel: Panel, state: RoverState) -> None:
     def drag(steps: float) -> None:
-        state.horizon = int(steps) if steps < HORIZON_TRACK.high else None
+        state.drag_horizon(int(steps) if steps < HORIZON_TRACK.high else None)
 
     def enter(text: str) -> None:
         if text.strip().casefold() in ("", "∞", "inf", "infinite", "infinity", "none"):
@@ -90,7 +90,7 @@ def _horizon_row(ui: Ui, panel: Panel, state: RoverState) -> None:
     number, rest = rest.cut_right(58, TIGHT)
     ui.text("Horizon H", words)
     place = min(state.horizon, HORIZON_TRACK.high - 1) if state.horizon else HORIZON_TRACK.high
-    track(ui, "rover.horizon", rest, place, HORIZON_TRACK, drag, tip)
+    track(ui, "rover.horizon", rest, place, HORIZON_TRACK, drag, tip, state.release)
     shown = str(state.horizon or "∞")
     text_field(ui, "rover.horizon.number", number.inset(0, 2), shown, enter, tip, align="right")
 

@@ -4,10 +4,10 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from functools import partial
 
-from game.screens.rover.cards import Cards, Page, footnoted
+from game.screens.rover.cards import Cards, Page, footnoted, places_in
 from game.screens.rover.matrix import draw_matrix
 from game.screens.rover.state import RoverState
-from game.screens.rover.transitions import Transitions
+from game.screens.rover.transitions import Transitions, leading_actions
 from game.screens.rover.view import View
 from game.screens.rover.world.drawing import draw_world
 from game.screens.rover.world.scene import Scene
@@ -19,7 +19,7 @@ from game.ui.menu import menu
 from game.ui.panel import Panel
 from game.ui.transport import FLAT_OUT, Speed, Transport, transport_rows
 from game.ui.widgets import button, card, waiting
-from learning.markov.model import Model
+from learning.markov.model import Flags, Floats, Model
 from learning.notation import Working
 
 LONGEST_MOVE = 0.9  # seconds
@@ -48,11 +48,21 @@ class WorldView(View):
         own = action if model is self.state.model else None
         return Transitions(model, action, partial(self.state.select_transition, own))
 
-    def action_transitions(self, taken: int) -> Transitions:
-        """Those of the action that the user asked to see, or else of the one `taken`."""
+    def asked_or(self, taken: Transitions) -> Transitions:
+        """Those of the action that the user asked to see, or else those `taken`."""
         model = self.state.model
         asked = TAKEN < self._arrows < len(model.actions)
-        return self.transitions(model, self._arrows if asked else max(0, taken))
+        return self.transitions(model, self._arrows) if asked else taken
+
+    def policy_transitions(self, policy: Floats | Flags) -> Transitions:
+        """Out of each state, those of the action that `policy` takes there."""
+        model = self.state.model
+        taken = leading_actions(model, policy)
+
+        def click(state: int, next_state: int) -> None:
+            self.state.select_transition(int(taken[state]), state, next_state)
+
+        return Transitions(model, click=click, taken=taken)
 
     def draw_arrows_row(self, ui: Ui, panel: Panel) -> None:
         actions = self.state.model.actions[:MOST_LISTED_ACTIONS]
@@ -67,7 +77,7 @@ class WorldView(View):
     ) -> Page:
         def draw(box: Box) -> None:
             if transitions.model.has_actions:
-                box = footnoted(ui, box, f"For {transitions.model.actions[transitions.action]}")
+                box = footnoted(ui, box, f"For {transitions.whose}")
             draw_matrix(ui, key, box, transitions, self.session.number, lit_row=lit_row)
 
         mixed = self.state.model.has_actions and not transitions.model.has_actions
@@ -82,11 +92,12 @@ class WorldView(View):
             rover = self.state.parked_rover
             scene = Scene(model, self.session.number, transitions=transitions, walker=rover)
             draw_world(ui, subject, scene)
-        else:
-            waiting(ui, card(ui, subject), "Working it out", f"{len(model.states):,} states")
-        draw_strip(
-            ui, self.session, strip, refusal or "The numbers follow as soon as they are exact."
-        )
+            draw_strip(ui, self.session, strip, refusal)
+            return
+        world, *_ = [card(ui, place) for place in places_in(subject)]
+        title = "Let go to see the numbers" if self.state.is_dragged else "Working it out"
+        waiting(ui, world, title, f"{len(model.states):,} states")
+        draw_strip(ui, self.session, strip, "The numbers follow as soon as they are exact.")
 
 
 def speeds(*rates: float) -> list[Speed]:

@@ -23,6 +23,7 @@ VIEWS: dict[str, type[View]] = {
     "learn": LearnView,
     "edit": EditView,
 }
+TIPS = {name: kind.tip for name, kind in VIEWS.items()}
 
 
 class RoverScreen(Screen):
@@ -62,7 +63,7 @@ class RoverScreen(Screen):
 
     @property
     def moving(self) -> bool:
-        return self.view.moving or self.state.just_kept
+        return self.view.moving or self.state.has_news
 
     def draw(self, ui: Ui, areas: Areas) -> None:
         if self.opener.reading:
@@ -70,8 +71,7 @@ class RoverScreen(Screen):
             draw_strip(ui, self.session, areas.strip, "Your edits to this model are kept.")
         else:
             self.view.draw(ui, areas.subject, areas.strip)
-        tips = {name: kind.tip for name, kind in VIEWS.items()}
-        draw_panel(ui, areas.panel, self.view, tips, self._switch)
+        draw_panel(ui, areas.panel, self.view, TIPS, self._switch)
 
     def leave(self) -> None:
         self.opener.cancel()

@@ -29,13 +29,13 @@ def draw_sliders(ui: Ui, panel: Panel, state: RoverState) -> None:
         panel.note("A row does not sum to 1, so this is the last valid model. Mend it in Edit.")
         return
     name = state.model.states[at]
+    reward = float(history.draft.state_reward[at])
     label = f"Reward {name}" if len(name) <= LONGEST_NAME else "Reward"
     slider(
-        ui, "rover.reward", panel.row(), label,
-        float(history.draft.state_reward[at]), _reward_span(state),
-        lambda value: history.drag(set_state_reward, at, value),
+        ui, "rover.reward", panel.row(), label, reward, _reward_span(state),
+        lambda value: state.drag(set_state_reward, at, value),
         f"R({name}), paid for being in {name}. Click another state to change that one.",
-        release=history.release,
+        shown=_if_long(state, reward), release=state.release,
     )  # fmt: skip
     if not state.model.terminal[at]:
         _transition_rows(ui, panel, state)
@@ -56,20 +56,25 @@ def _transition_rows(ui: Ui, panel: Panel, state: RoverState) -> None:
 
     def drag(value: float) -> None:
         state.select(*chosen)  # so that it stays chosen at probability 0
-        history.drag(drag_probability, *chosen, value)
+        state.drag(drag_probability, *chosen, value)
 
     tip = "Its probability. The others out of this state make up the sum of 1."
     slider(
         ui, "rover.probability", panel.row(), "Probability", probability, Span(0, 1), drag, tip,
-        shown=short(state.session.number, probability), release=history.release,
+        shown=short(state.session.number, probability), release=state.release,
     )  # fmt: skip
     if _pays_on_the_way(model):
         slider(
             ui, "rover.pays", panel.row(), "It pays", reward, _reward_span(state),
-            lambda value: history.drag(set_transition_reward, *chosen, value),
+            lambda value: state.drag(set_transition_reward, *chosen, value),
             "The reward for making this transition, on top of the state's.",
-            release=history.release,
+            shown=_if_long(state, reward), release=state.release,
         )  # fmt: skip
+
+
+def _if_long(state: RoverState, reward: float) -> str:
+    """A reward with more digits than its field holds is rounded there, rather than cut."""
+    return short(state.session.number, reward) if len(f"{reward:g}") > 6 else ""
 
 
 @remembered

@@ -12,7 +12,7 @@ from game.screens.rover.world.scene import Walker
 from game.screens.screen import Session
 from learning.errors import InputError
 from learning.markov.editing.draft import Draft
-from learning.markov.editing.history import History
+from learning.markov.editing.history import Details, Edit, History
 from learning.markov.layouts import Line
 from learning.markov.model import Model
 from learning.markov.policies import Policy
@@ -21,7 +21,8 @@ from learning.markov.shelf import Listed, Shelf
 FIRST_MODEL = "rover"
 LONGEST_HORIZON = 1000
 SECONDS_BEFORE_KEEPING = 1.5
-QUICK_STATES, QUICK_OUTCOMES = 600, 6000  # what can be solved within a frame
+SECONDS_TO_REST = 0.5  # a slider that is held still for so long counts as let go
+QUICK_STATES, QUICK_OUTCOMES = 600, 20_000  # what can be solved within a frame
 
 
 class Selection(NamedTuple):
@@ -48,7 +49,8 @@ class RoverState:
         self.horizon: int | None = None
         self._solved: Derived[Solved] = Derived(session.jobs)
         self._quiet_seconds = 0.0
-        self.just_kept = False  # so the model menu may have something new to say
+        self._seconds_to_rest = 0.0
+        self.has_news = False  # time alone has just changed what there is to draw
         self._show(self.shelf.open(FIRST_MODEL))
 
     @property
@@ -58,13 +60,22 @@ class RoverState:
 
     @property
     def is_small(self) -> bool:
-        model = self.model
+        model = self.history.model
         return len(model.states) <= QUICK_STATES and len(model.dynamics.reward) <= QUICK_OUTCOMES
 
     @property
+    def is_dragged(self) -> bool:
+        """Slow work waits for the slider to rest: its results would only flash up and go."""
+        return self._seconds_to_rest > 0
+
+    @property
     def solved(self) -> Solved | None:
-        """The exact answers for what is on screen now. None while a job is working them out."""
-        inputs = self.model, self.horizon, self.policy
+        """The exact answers for what is on screen now. None until a job has worked them out."""
+        inputs = self.history.model, self.horizon, self.policy
+        if self._solved.is_for(*inputs):
+            return self._solved.result
+        if self.is_dragged and not self.is_small:
+            return None
         return self._solved.get(partial(solved, *inputs), *inputs, quick=self.is_small)
 
     @property
@@ -113,6 +124,18 @@ class RoverState:
         start = min(self.usual_start, len(self.model.states) - 1)
         return Walker(start) if self.model.layout == Line(mars=True) else None
 
+    def drag(self, edit: Edit[Details], *args: Details.args, **kwargs: Details.kwargs) -> None:
+        """One frame of a slider's drag, until `release`."""
+        self.history.drag(edit, *args, **kwargs)
+        self._seconds_to_rest = SECONDS_TO_REST
+
+    def drag_horizon(self, horizon: int | None) -> None:
+        self.horizon, self._seconds_to_rest = horizon, SECONDS_TO_REST
+
+    def release(self) -> None:
+        self.history.release()
+        self._seconds_to_rest = 0.0
+
     def open(self, name: str) -> None:
         """Show a model of the list, with its edits."""
         self._put_away()
@@ -144,11 +167,12 @@ class RoverState:
     def update(self, dt: float) -> None:
         """Edits are kept once they pause, so that a drag does not write a file in every frame."""
         self._quiet_seconds += dt
-        self.just_kept = False
+        self.has_news = 0 < self._seconds_to_rest <= dt
+        self._seconds_to_rest -= dt
         if self.history.draft is not self._draft:
             self._draft, self._unkept, self._quiet_seconds = self.history.draft, True, 0.0
         elif self._unkept and self._quiet_seconds > SECONDS_BEFORE_KEEPING:
-            self.just_kept = True
+            self.has_news = True
             self.keep()
 
     @property
@@ -159,7 +183,7 @@ class RoverState:
 
     def leave(self) -> None:
         self._solved.abandon()
-        self.history.release()
+        self.release()
         self.keep()
 
     def _put_away(self) -> None:

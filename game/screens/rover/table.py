@@ -34,16 +34,17 @@ def states_around(state: int, count: int, room: int) -> range:
 def draw_table(ui: Ui, box: Box, model: Model, focus: int, rows: Sequence[TableRow]) -> None:
     theme, count = ui.theme, len(model.states)
     states = states_around(focus, count, max(1, int((box.w - 36) // COLUMN_WIDTH)))
-    texts = [model.states[at] for at in states]
-    texts += [text for row in rows for at in states if "e" not in (text := row.cell(at))]
-    if (widest := max(ui.text_width(text, SMALL_NUMBER) for text in texts)) > COLUMN_WIDTH + 2:
+    texts = [{at: row.cell(at) for at in states} for row in rows]
+    measured = {text for line in texts for text in line.values() if "e" not in text}
+    measured.update(model.states[at] for at in states)
+    if (widest := max(ui.text_width(text, SMALL_NUMBER) for text in measured)) > COLUMN_WIDTH + 2:
         states = states_around(focus, count, max(1, int((box.w - 50) // min(widest + 8, 72))))
     names, labels = [model.states[at] for at in states], [row.label for row in rows]
     cells = matrix_frame(ui, box, labels, names, (-1, focus - states.start))
-    for row, line in zip(rows, cells, strict=True):
+    for row, written, line in zip(rows, texts, cells, strict=True):
         for state, cell in zip(states, line, strict=True):
             marked = state in row.marked
             if marked:
                 ui.fill(cell, theme.tinted(theme.accent), 3)
             ink = theme.accent if marked else theme.muted if row.quiet else theme.text
-            draw_figure(ui, row.cell(state), cell.inset(1, 0), SMALL_NUMBER, ink)
+            draw_figure(ui, written[state], cell.inset(1, 0), SMALL_NUMBER, ink)

@@ -1,11 +1,14 @@
 """A model's transitions as they are drawn, and which of them the user is pointing at."""
 
 from collections.abc import Callable
+from functools import cache, partial
 from typing import NamedTuple
+
+import numpy as np
 
 from game.screens.rover.derived import remembered
 from game.ui.interface import Ui
-from learning.markov.model import Model
+from learning.markov.model import Flags, Floats, Indices, Model
 
 END = -1
 """In place of a next state: the episode ends on the way."""
@@ -19,20 +22,30 @@ class Transition(NamedTuple):
 
 
 class Transitions(NamedTuple):
-    """Those of one action. Arrows and matrix cells that are drawn from these light each other."""
+    """Those of one action in each state. Their arrows and matrix cells light each other."""
 
     model: Model
     action: int = 0
     click: Callable[[int, int], object] | None = None  # takes a state and a next state
     secret: int = -1  # the state whose probabilities the user is to predict
+    taken: Indices | None = None  # each state's own action, in place of `action`
+
+    def action_in(self, state: int) -> int:
+        return self.action if self.taken is None else int(self.taken[state])
+
+    @property
+    def whose(self) -> str:
+        return self.model.actions[self.action] if self.taken is None else "each state's action"
 
     def out_of(self, state: int) -> list[Transition]:
-        return [] if state == self.secret else _rows(self.model, self.action)(state)
+        return [] if state == self.secret else _rows(self.model)(state, self.action_in(state))
 
     def tip(self, transition: Transition, number: Callable[[float], str]) -> str:
         state, next_state, probability, reward = transition
         model = self.model
-        given = model.states[state] + (f", {model.actions[self.action]}" * model.has_actions)
+        given = model.states[state]
+        if model.has_actions:
+            given += f", {model.actions[self.action_in(state)]}"
         to = "end" if next_state == END else model.states[next_state]
         pays = f", and it pays {number(reward)}" if reward else ""
         return f"P({to} | {given}) = {number(probability)}{pays}"
@@ -47,15 +60,15 @@ def pointed_transition(ui: Ui) -> tuple[int, int] | None:
 
 
 @remembered
-def _rows(model: Model, action: int) -> Callable[[int], list[Transition]]:
-    rows: dict[int, list[Transition]] = {}
+def leading_actions(model: Model, policy: Floats | Flags) -> Indices:
+    """For each state, the first of the actions that `policy` gives the most weight."""
+    by_weight = np.lexsort((-policy.astype(float), model.state_of_choices()))
+    return model.dynamics.action[by_weight[model.dynamics.first_choice[:-1]]].clip(0)
 
-    def row(state: int) -> list[Transition]:
-        if state not in rows:
-            rows[state] = _row(model, state, action)
-        return rows[state]
 
-    return row
+@remembered
+def _rows(model: Model) -> Callable[[int, int], list[Transition]]:
+    return cache(partial(_row, model))
 
 
 def _row(model: Model, state: int, action: int) -> list[Transition]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from game.screens.rover.derived import Derived, as_sentence
+from game.screens.rover.derived import Derived, as_sentence, remembered
 from game.screens.rover.solved import Solved
 from game.screens.rover.state import RoverState
 from game.screens.rover.transitions import END, Transitions
@@ -10,6 +10,7 @@ from game.ui.field import text_field
 from game.ui.interface import Ui
 from game.ui.panel import Panel
 from learning.markov.episodes import Episode, read_episode
+from learning.markov.model import Model
 
 
 class TypedEpisode:
@@ -39,7 +40,7 @@ class TypedEpisode:
             self.text = text.strip()
             changed()
 
-        example = _example(self._state)
+        example = _example(self._state.model, self._state.usual_start)
         hint = f"Type an episode: {example}" if len(example) < 14 else "Type an episode"
         tip = f"{tip} Write s4, s5 or 4 5 or s4 TryRight s5. Empty it to sample again."
         text_field(ui, "rover.episode", panel.row(), self.text, enter, tip, hint=hint)
@@ -48,12 +49,14 @@ class TypedEpisode:
             panel.note(as_sentence(note))
 
 
-def _example(state: RoverState) -> str:
-    """Up to three states that can follow one another."""
-    model = state.model
-    path, last_action = [min(state.usual_start, len(model.states) - 1)], len(model.actions) - 1
-    while len(path) < 3 and (row := Transitions(model, last_action).out_of(path[-1])):
-        if (furthest := max(each.next_state for each in row)) == END:
+@remembered
+def _example(model: Model, start: int) -> str:
+    """Up to three different states that can follow one another."""
+    path, actions = [min(start, len(model.states) - 1)], range(len(model.actions))[:4]
+    while len(path) < 3:
+        rows = (Transitions(model, action).out_of(path[-1]) for action in actions)
+        fresh = {each.next_state for row in rows for each in row}.difference(path, [END])
+        if not fresh:
             break
-        path.append(furthest)
+        path.append(max(fresh))
     return ", ".join(model.states[each] for each in path)

@@ -50,13 +50,15 @@ class EpisodeRun:
 
     def show_all_typed(self) -> None:
         """Or, if nothing is typed any more, the beginning of the sampled episode."""
-        self._shown = len(self._steps()) if self.typed.text else 1
+        self._shown = len(self._steps_in(self.sample)) if self.typed.text else 1
 
     @property
     def sample(self) -> Sample | None:
         if (solved := self._state.solved) is None:
             return None
         inputs = solved, self.start, solved.horizon or self.cut_off, self.seed
+        if self._sample.is_for(*inputs):
+            return self._sample.result
         return self._sample.get(partial(sampled, *inputs), *inputs, quick=self._state.is_small)
 
     @property
@@ -65,12 +67,13 @@ class EpisodeRun:
 
     @property
     def episode(self) -> int:
-        return min(self._episode, sample.count - 1) if (sample := self.sample) else 0
+        return self._episode_in(sample) if (sample := self.sample) else 0
 
     @property
     def moment(self) -> Moment | None:
-        steps, solved = self._steps(), self._state.solved
-        return _moment(solved, steps, max(1, self._shown)) if steps and solved else None
+        sample = self.sample
+        steps = self._steps_in(sample)
+        return _moment(sample.solved, steps, max(1, self._shown)) if sample and steps else None
 
     @property
     def finished(self) -> int:
@@ -85,16 +88,15 @@ class EpisodeRun:
     def at_end(self) -> bool:
         if self.typed.text:
             return (now := self.moment) is None or now.is_over
-        return (sample := self.sample) is not None and self.finished == sample.count
+        if (sample := self.sample) is None or self._episode < sample.count - 1:
+            return False
+        return self.finished == sample.count
 
     def move(self, steps: int) -> None:
-        if not (length := len(self._steps())) or (sample := self.sample) is None:
+        if not (length := len(self._steps_in(self.sample))) or (sample := self.sample) is None:
             return
-        episode, shown, lengths = (
-            self.episode,
-            min(self._shown, length) + steps,
-            sample.simulation.lengths,
-        )
+        episode, shown = self.episode, min(self._shown, length) + steps
+        lengths = sample.simulation.lengths
         if not self.typed.text:
             while shown > lengths[episode] and episode + 1 < sample.count:
                 episode, shown = episode + 1, shown - int(lengths[episode])
@@ -107,15 +109,18 @@ class EpisodeRun:
         """See so many more episodes to their end."""
         if not self.typed.text:
             self._episode = self.finished + episodes - 1
-        self._shown = len(self._steps())
+        self._shown = len(self._steps_in(self.sample))
 
-    def _steps(self) -> tuple[Step, ...]:
-        if (sample := self.sample) is None:
+    def _episode_in(self, sample: Sample) -> int:
+        return min(self._episode, sample.count - 1)
+
+    def _steps_in(self, sample: Sample | None) -> tuple[Step, ...]:
+        if sample is None:
             return ()
         typed = self.typed.read(sample.solved)
         if self.typed.text:
             return typed.steps if typed else ()
-        return steps_of_episode(sample, self.episode)
+        return steps_of_episode(sample, self._episode_in(sample))
 
 
 @remembered

@@ -12,7 +12,7 @@ from game.screens.rover.transitions import Transitions
 from game.screens.rover.words import state_in_words
 from game.screens.rover.world.drawing import draw_world
 from game.screens.rover.world.marks import heading_of
-from game.screens.rover.world.scene import Scene, Walker
+from game.screens.rover.world.scene import Invitation, Scene, Walker
 from game.screens.strip import draw_strip
 from game.ui.box import Box
 from game.ui.interface import Ui
@@ -21,6 +21,21 @@ from game.ui.slider import Span, slider
 from learning.errors import checked_count
 from learning.markov.long_run import LongRun, long_run
 from learning.notation import Working
+
+OPENING = Invitation(
+    "Where will it go, and what will it earn?",
+    "Each step is drawn by chance, with the probabilities on the arrows.\n"
+    "Press Run to sample an episode, or type one of your own.",
+)
+FIRST_EPISODE = Invitation(
+    "One episode is one sample",
+    "From the second one on, bars here will count where the episodes go,\n"
+    "beside the exact chances.",
+)
+TYPED = Invitation(
+    "Your episode",
+    "Its return and its probability are worked out below. Step through it with ← and →.",
+)
 
 
 class EpisodesView(RunningView):
@@ -111,9 +126,7 @@ class EpisodesView(RunningView):
             here, before and before.state, (run.seed, run.episode, t), self.move_seconds,
             heading_of(model, before.action) if before else 0,
         )  # fmt: skip
-        shares, exact = (
-            shares_at(sample, run.episode + 1, t) if t and not run.typed.text else (None, None)
-        )
+        shares, exact = (None, None) if run.typed.text else shares_at(sample, run.episode + 1, t)
         shares = shares if run.episode else None  # one episode's share is just where the rover is
         return Scene(
             model, self.session.number,
@@ -121,7 +134,16 @@ class EpisodesView(RunningView):
             exact=exact, exact_caption=f"Exact chance of being there at step {t}",
             transitions=transitions, lit=here,
             walker=walker, click=self._choose_start, click_tip="Click to start episodes here.",
+            invitation=self._invitation(now),
         )  # fmt: skip
+
+    def _invitation(self, now: Moment) -> Invitation | None:
+        """For as long as there are no shares to draw."""
+        if self.run.typed.text:
+            return TYPED
+        if self.run.episode:
+            return None
+        return OPENING if len(now.steps) == 1 and not now.is_over else FIRST_EPISODE
 
     def _draw_tape(self, ui: Ui, box: Box, now: Moment, transitions: Transitions) -> None:
         model, number = self.state.model, self.session.number

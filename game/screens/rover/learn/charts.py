@@ -1,7 +1,7 @@
 """The cards of the Learn view: the latest updates, the worth of its plan, and the error."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from game.screens.rover.cards import draw_note
 from game.screens.rover.table import TableRow, draw_table
@@ -15,7 +15,7 @@ from game.ui.interface import Ui
 from game.ui.theme import SMALL_NUMBER
 from learning.markov.methods import Change
 from learning.markov.model import Floats
-from learning.notation import write_number
+from learning.notation import Working, write_number
 
 LINE = 19
 
@@ -29,9 +29,6 @@ def draw_updates(
     choose: Callable[[Change], object],
 ) -> None:
     """The latest at the bottom. One that is clicked is written out in the strip."""
-    if not changes:
-        draw_note(ui, box, "Each update is written here as it is made.")
-        return
     theme, room = ui.theme, int(box.h // LINE)
     last = next((at for at, change in enumerate(changes) if change is shown), len(changes) - 1)
     hidden = shown is not None and session.quiz.hides(shown.working)
@@ -39,7 +36,7 @@ def draw_updates(
     for index in range(max(0, end - room), end):
         change, (line, box) = changes[index], box.cut_top(LINE)
         secret = hidden and change is shown
-        text = change.working.in_numbers(fractions=session.settings.fractions, hidden=secret)
+        text = _in_numbers(change.working, session.settings.fractions, secret)
         control = Control(
             f"rover.update.{index}", line, text, partial(choose, change), group="rover.update"
         )
@@ -54,6 +51,11 @@ def draw_updates(
         ui.text(
             text, line, SMALL_NUMBER, theme.text if change is shown else theme.muted, elide=True
         )
+
+
+@lru_cache(maxsize=32)
+def _in_numbers(working: Working, fractions: bool, hidden: bool) -> str:
+    return working.in_numbers(fractions=fractions, hidden=hidden)
 
 
 def draw_plan(ui: Ui, box: Box, scene: Scene, earned: Floats | None) -> None:

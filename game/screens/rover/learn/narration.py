@@ -29,7 +29,8 @@ def lesson_in_words(
 ) -> str:
     if lesson is None:
         return (
-            "The learner is not told the model: it sees only its steps. Press Run, or step with →."
+            "The learner is not told the model: it sees only its own steps. Press Run, or step "
+            "with →, and watch its values close on the exact ones."
         )
     state, action, reward, next_state, ended = lesson.step
     name = state_in_words(model, state)

@@ -100,7 +100,7 @@ class LearningRun:
     def has_caught_up(self) -> bool:
         return self._snapshot is not None and self._snapshot.steps == self.wanted
 
-    def snapshot(self, setting: Setting, is_small: bool) -> Snapshot | None:
+    def snapshot(self, setting: Setting, is_small: bool, is_dragged: bool) -> Snapshot | None:
         """Of this setting, at the step wanted or, while a job is on its way there, the last one."""
         if self._pupil is None or self._pupil.setting != setting:
             if self._job:
@@ -111,7 +111,7 @@ class LearningRun:
             reached = self._snapshot.steps if self._snapshot else 0
             if is_small and wanted - reached * (reached < wanted) <= QUICK_STEPS:
                 self._take(pupil.after(wanted))
-            else:
+            elif not is_dragged:
                 self._job = self._jobs.call(lambda: pupil.after(wanted), self._take)
         return self._snapshot
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from game.screens.rover.cards import Page, places_in
+from game.screens.rover.cards import Page, draw_note, places_in
 from game.screens.rover.derived import as_sentence
 from game.screens.rover.learn.charts import draw_error, draw_plan, draw_updates
 from game.screens.rover.learn.narration import METHODS, lesson_in_words
@@ -62,7 +62,9 @@ class LearnView(RunningView):
         setting = Setting(solved, self.method, None if self.counts else self.alpha, self.seed)
         if episode := self.episode:
             return taught_by(setting, episode, min(self.run.wanted, len(episode.steps)))
-        return None if self.typed.text else self.run.snapshot(setting, self.state.is_small)
+        if self.typed.text:
+            return None
+        return self.run.snapshot(setting, self.state.is_small, self.state.is_dragged)
 
     @property
     def change(self) -> Change | None:
@@ -186,10 +188,14 @@ class LearnView(RunningView):
             tip = "Its counts as shares. What it has never tried, it believes to end the episode."
             page = self.matrix_page(ui, scene.transitions, scene.lit, "rover.estimate")
             pages["Its model"] = page._replace(tip=tip)
-        pages["Updates"] = Page(
-            "The latest updates. Click one to see it below.",
-            lambda box: draw_updates(ui, box, self.session, now.changes, self.change, choose),
-        )
+
+        def updates(box: Box) -> None:
+            if now.changes:
+                draw_updates(ui, box, self.session, now.changes, self.change, choose)
+            else:
+                draw_note(ui, box, f"{METHODS[self.method][1]} Each update will be listed here.")
+
+        pages["Updates"] = Page("The latest updates. Click one to see it below.", updates)
         if (Q := now.q) is not None and scene.model.has_actions:
             focus, hidden = max(0, scene.lit), scene.hidden >= 0
             pages["Q"] = Page(

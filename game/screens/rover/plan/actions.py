@@ -9,6 +9,8 @@ from game.screens.rover.derived import remembered
 from game.screens.rover.figures import short
 from game.screens.rover.running import WorldView
 from game.screens.rover.table import TableRow, draw_table, rows_that_fit, states_around
+from game.screens.rover.words import action_in_words, state_in_words
+from game.screens.rover.world.marks import action_sign
 from game.ui.box import Box
 from game.ui.interface import Ui
 from game.ui.theme import BOLD_NUMBER, NUMBER, SMALL, SMALL_NUMBER, STRONG
@@ -16,6 +18,7 @@ from learning.markov.model import Floats, Model
 from learning.markov.worked_backups import ActionValue, Backup
 
 OPTION_HEIGHT = 33
+Q_IN_WORDS = "An action's Q is its reward, plus γ × the mean value of where it leads."
 
 
 def favourite(backup: Backup) -> ActionValue:
@@ -29,15 +32,14 @@ def draw_q_card(ui: Ui, box: Box, view: WorldView, backup: Backup | None, mark: 
 
     def draw(inside: Box) -> None:
         if backup is None:
-            draw_note(ui, inside, "Each action's Q appears here, once there are values to go on.")
+            draw_note(ui, inside, f"{Q_IN_WORDS} Take a step to see each one worked out.")
         elif model.terminal[backup.state]:
             draw_note(ui, inside, "A terminal state offers no action.")
         else:
             _draw_options(ui, inside, view, backup, mark)
 
-    title = f"Q in {model.states[backup.state]}" if backup else "Q"
-    tip = "An action's Q is its reward, plus γ × the mean value of where it leads."
-    view.cards.draw(ui, box, {title: Page(tip, draw)})
+    title = f"Q in {state_in_words(model, backup.state)}" if backup else "Q"
+    view.cards.draw(ui, box, {title: Page(Q_IN_WORDS, draw)})
 
 
 def _draw_options(ui: Ui, box: Box, view: WorldView, backup: Backup, mark: str) -> None:
@@ -56,7 +58,7 @@ def _draw_options(ui: Ui, box: Box, view: WorldView, backup: Backup, mark: str) 
         heading, sums = row.centred(row.w, min(row.h, 38)).rows(2)
         figure, name = heading.cut_right(72)
         tag, name = name.cut_right(70)
-        ui.text(model.actions[option.action], name, STRONG.sized(12.5), elide=True)
+        ui.text(_with_sign(model, option.action), name, STRONG.sized(12.5), elide=True)
         if counts:
             ui.text(
                 mark or f"π = {session.number(option.weight)}", tag, SMALL, theme.accent, "right"
@@ -66,6 +68,13 @@ def _draw_options(ui: Ui, box: Box, view: WorldView, backup: Backup, mark: str) 
         numbers = working.in_numbers(fractions=session.settings.fractions, hidden=unknown)
         ui.text(numbers.split(" = ")[-2], sums, SMALL_NUMBER, theme.muted, elide=True)
         ui.explain(f"rover.option.{option.action}", row, f"{working.in_symbols()}\n{numbers}")
+
+
+def _with_sign(model: Model, action: int) -> str:
+    """An action that is only a number is easier to tell by the way that it points."""
+    name, sign = model.actions[action], action_sign(model, action)
+    words = action_in_words(model, action)
+    return f"{words} {sign}" if name.isdigit() and sign != name else words
 
 
 def draw_q_table(

@@ -66,7 +66,7 @@ class Driving(WorldView):
             drive.here, last and last.state, (self._seed, len(drive.steps)),
             heading=heading_of(model, last.action) if last else 0,
         )  # fmt: skip
-        transitions = self.action_transitions(last.action if last else 0)
+        transitions = self.asked_or(self.transitions(model, last.action if last else 0))
         solved = self.state.solved
         scene = Scene(
             model, self.session.number, exact=solved.best.values if solved else None,
@@ -169,7 +169,9 @@ class Driving(WorldView):
         here = state_in_words(model, drive.here)
         if last is None:
             return f"You are in {here}. " + (
-                "It is terminal." if drive.is_over else "Choose an action."
+                "It is terminal."
+                if drive.is_over
+                else "You are the agent: choose an action, and the environment answers."
             )
         result = f"stayed in {here}" if last.state == drive.here else f"reached {here}"
         over = " The episode is over." if drive.is_over else ""

@@ -5,7 +5,7 @@ from functools import partial
 from game.screens.rover.cards import MATRIX, Page, places_in
 from game.screens.rover.derived import Derived, remembered
 from game.screens.rover.figures import steady
-from game.screens.rover.plan.actions import draw_q_card, favourite
+from game.screens.rover.plan.actions import draw_q_card
 from game.screens.rover.running import WorldView
 from game.screens.rover.solved import Solved
 from game.screens.rover.state import RoverState
@@ -53,7 +53,7 @@ class OwnPolicy(WorldView):
             self.draw_without(ui, subject, strip)
             return
         model, focus, backup = solved.model, self.state.selection.state, self.backup
-        transitions = self.action_transitions(favourite(backup).action if backup else 0)
+        transitions = self.asked_or(self.transitions(solved.process))
         scene = Scene(
             model, self.session.number, solved.followed.values, "V of your policy",
             solved.best.values, f"Exact best V*, {solved.horizon_in_words}",

@@ -120,7 +120,7 @@ class PolicyIteration(RunningView):
             return
         places, model, backup = places_in(subject), found.model, stage.backup
         focus, best = self.state.selection.state, found.rounds[-1].values
-        transitions = self.action_transitions(favourite(backup).action if backup else 0)
+        transitions = self.asked_or(self.policy_transitions(stage.policy))
         scene = Scene(
             model, self.session.number, stage.values, f"V of policy π{subscript(stage.round)}",
             best, "Exact best V*, infinite horizon", limits_of(found.rounds[0].values, best),

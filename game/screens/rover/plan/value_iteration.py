@@ -39,8 +39,10 @@ class ValueIteration(SweepingView):
     def draw_sweeps(self, ui: Ui, subject: Box, strip: Box, sweeps: Sweeps, now: Moment) -> None:
         places, model, backup = places_in(subject), sweeps.model, now.backup
         taken = favourite(backup) if backup else None
-        transitions = self.action_transitions(taken.action if taken else 0)
-        flowing = taken if taken and taken.action == transitions.action else None
+        assert now.best is not None
+        transitions = self.asked_or(self.policy_transitions(now.best))
+        drawn = backup and taken and max(0, taken.action) == transitions.action_in(backup.state)
+        flowing = taken if drawn else None
         scene = self.scene(sweeps, now, transitions, flowing, "Exact best V*")
         draw_world(ui, places.world, scene)
 
@@ -62,7 +64,10 @@ class ValueIteration(SweepingView):
 
     def _sentence(self, model: Model, now: Moment) -> str:
         if now.backup is None:
-            return "Press Run, or step with →, and watch the arrows turn as far rewards arrive."
+            return (
+                "Value iteration gives each state the Q of its best action, sweep after sweep. "
+                "Press Run, or step with →, and watch the arrows turn as far rewards arrive."
+            )
         name, best = (
             state_in_words(model, now.backup.state),
             [o.action for o in now.backup.options if o.weight],

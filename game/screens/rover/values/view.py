@@ -47,7 +47,10 @@ class ValuesView(SweepingView):
     def _sentence(self, now: Moment) -> str:
         model = self.state.model
         if now.backup is None:
-            return "Every value starts at V₀ = 0. Press Run, or step with →, to back up the states."
+            return (
+                "A state's value is its reward, plus γ × the mean value of where it leads. From "
+                "V₀ = 0, that rule closes on the exact values: press Run, or step with →."
+            )
         name = state_in_words(model, now.backup.state)
         if model.terminal[now.backup.state]:
             return f"Sweep {now.k}: {name} is terminal, so it is worth its reward and nothing more."

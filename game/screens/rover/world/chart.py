@@ -72,11 +72,11 @@ def _mark_states(ui: Ui, plot: Plot, scene: Scene) -> None:
 def _draw_actions(
     ui: Ui, box: Box, scene: Scene, policy: Floats | Flags, across: Axis, label: str
 ) -> None:
-    """A dot for each action that the policy takes. Actions are counted from 1, as stakes are."""
-    count = len(scene.model.actions)
-    names = ", ".join(f"{at} {name}" for at, name in enumerate(scene.model.actions[:2], 1))
-    title = names if count == 2 and len(names) < 32 else f"Each {label} taken"
-    plot = axes(ui, box, across, Axis(0, count + 1, title, whole=True))
+    """A dot for each action that the policy takes. Actions count from 1, unless one is "0"."""
+    count, first = len(scene.model.actions), int(scene.model.actions[0] != "0")
+    names = ", ".join(f"{at} {name}" for at, name in enumerate(scene.model.actions[:2], first))
+    title = names if count == 2 and first and len(names) < 32 else f"Each {label} taken"
+    plot = axes(ui, box, across, Axis(first - 1, first + count, title, whole=True))
     dot = max(2, round(3.5 * ui.scale))
     dots = _dots(scene.model, policy, ui.pixels(plot.box).size, dot, ui.theme.warning)
     ui.image(dots, plot.box.centre)

@@ -3,7 +3,7 @@
 import math
 
 from game.screens.rover.transitions import END, Transition
-from game.screens.rover.world.links import Link, draw_flow, draw_links, link_label
+from game.screens.rover.world.links import Link, draw_flow, draw_links, link_label, ways_from
 from game.screens.rover.world.marks import pointed_state
 from game.screens.rover.world.scene import Scene
 from game.screens.rover.world.tiles import draw_ground, draw_tile, draw_walker
@@ -23,12 +23,12 @@ def draw_graph(ui: Ui, box: Box, scene: Scene) -> list[Box]:
     inside = room.centred(min(room.w - 130, 3 * room.h) - width, room.h - height - 4)
     nodes = [Box.around(inside.at(*place), width, height) for place in _positions(scene)]
     links = [_link(ui, scene, each, nodes, room) for each in _shown(ui, scene)]
-    draw_links(ui, scene, links, ui.theme.text, 62)
+    labels = draw_links(ui, scene, links, ui.theme.text, 62)
     for state, node in enumerate(nodes):
         ui.layer += 1
         draw_tile(ui, scene, state, node, 12, named=True)
     draw_walker(ui, scene, nodes)
-    draw_flow(ui, scene, {each[1]: curve for each, curve, _ in links if each.state == scene.lit})
+    draw_flow(ui, scene, ways_from(scene.lit, links), labels)
     return nodes
 
 

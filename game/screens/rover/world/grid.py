@@ -37,8 +37,9 @@ def draw_grid(ui: Ui, box: Box, scene: Scene, grid: Grid) -> list[Box]:
     _mark_next_states(ui, scene, tiles)
     draw_walker(ui, scene, tiles)
     if flow := scene.flow:
-        ways = {to: Curve.bowed(tiles[flow.state].centre, tiles[to].centre) for to in flow.values}
-        draw_flow(ui, scene, ways)
+        start = tiles[flow.state].at(0.5, 1)  # a tile's lower edge has no numbers to cover
+        ways = {to: Curve.bowed(start, tiles[to].at(0.5, 1)) for to in flow.values}
+        draw_flow(ui, scene, ways, {})
     return tiles
 
 

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from game.screens.rover import mars
+from game.screens.rover.derived import remembered
 from game.screens.rover.figures import draw_figure
 from game.screens.rover.transitions import END, Transition
-from game.screens.rover.world.links import Link, draw_flow, draw_links
+from game.screens.rover.world.links import Link, draw_flow, draw_links, ways_from
 from game.screens.rover.world.marks import (
     LEGEND_HEIGHT,
     bar_colour,
@@ -15,12 +16,23 @@ from game.screens.rover.world.marks import (
     offer_state,
     progress_of,
 )
-from game.screens.rover.world.scene import Scene, Walker
+from game.screens.rover.world.scene import Invitation, Scene, Walker
 from game.ui.arrows import Curve
 from game.ui.box import Box, between
 from game.ui.interface import Ui
-from game.ui.theme import BOLD_NUMBER, CARD_RADIUS, NUMBER, SMALL_NUMBER, STRONG, Colour, faded
+from game.ui.theme import (
+    BOLD_NUMBER,
+    CARD_RADIUS,
+    HEADLINE,
+    LEAD,
+    NUMBER,
+    SMALL_NUMBER,
+    STRONG,
+    Colour,
+    faded,
+)
 from learning.markov.layouts import Line
+from learning.markov.model import Model
 
 NARROWEST_SITE = 44
 NODE = 14  # radius
@@ -43,23 +55,29 @@ def draw_line(ui: Ui, box: Box, scene: Scene) -> list[Box]:
     model = scene.model
     on_mars = model.layout == Line(mars=True)
     row = _draw_ground(ui, box, scene, on_mars)
-    draw_legend(ui, box.inset(14, 2).cut_top(LEGEND_HEIGHT)[0], scene, row.sky_ink)
     sky_bottom = row.site_y - 0.8 * row.site_width
+    if scene.invitation:
+        _invite(ui, scene.invitation, box._replace(h=sky_bottom - box.y), row.sky_ink)
+    else:
+        draw_legend(ui, box.inset(14, 2).cut_top(LEGEND_HEIGHT)[0], scene, row.sky_ink)
+    finds = _finds(model)
     for state, column in enumerate(row.columns):
         pointed = offer_state(ui, scene, state, column)
         sky = column._replace(h=sky_bottom - column.y)
         if scene.policy is not None:
             sign, sky = sky.cut_bottom(min(34, max(24, box.h / 12)), 2)
             draw_policy(ui, scene, state, sign, row.sky_ink)
-        _draw_bar(ui, scene, state, sky, row.sky_ink)
+        if not scene.invitation:
+            _draw_bar(ui, scene, state, sky, row.sky_ink)
         if on_mars:
-            mars.draw_site(ui, (row.x(state), row.site_y), row.site_width, _find(scene, state))
+            centre, terminal = (row.x(state), row.site_y), bool(model.terminal[state])
+            mars.draw_site(ui, centre, row.site_width, finds[state], terminal)
         _draw_node(ui, scene, state, row, pointed)
     if scene.walker:
         (_drive if on_mars else _hop)(ui, scene.walker, row)
     links = _links(scene, row)
-    draw_links(ui, scene, links, row.ground_ink, row.columns[0].w * 0.62)
-    draw_flow(ui, scene, {each[1]: curve for each, curve, _ in links if each.state == scene.lit})
+    labels = draw_links(ui, scene, links, row.ground_ink, row.columns[0].w * 0.62)
+    draw_flow(ui, scene, ways_from(scene.lit, links), labels)
     return row.columns
 
 
@@ -78,11 +96,22 @@ def _draw_ground(ui: Ui, box: Box, scene: Scene, on_mars: bool) -> Row:
     return Row(columns, node_y, site_y, width, mars.sky_ink(ui), mars.ground_ink(ui))
 
 
-def _find(scene: Scene, state: int) -> mars.RewardKind:
-    rewards = scene.model.state_reward
-    if rewards[state] > 0:
-        return "large" if rewards[state] > rewards.max() / 2 else "small"
-    return "negative" if rewards[state] else "terminal" if scene.model.terminal[state] else "none"
+def _invite(ui: Ui, invitation: Invitation, sky: Box, ink: Colour) -> None:
+    width = min(sky.w - 80, 540)
+    height = HEADLINE.line_height + 4 + ui.paragraph_height(invitation.text, width, LEAD)
+    title, text = sky.centred(width, height).cut_top(HEADLINE.line_height, 4)
+    ui.text(invitation.title, title, HEADLINE, ink, "centre")
+    ui.paragraph(invitation.text, text, LEAD, ink, "centre")
+
+
+@remembered
+def _finds(model: Model) -> list[mars.RewardKind]:
+    def kind(reward: float) -> mars.RewardKind:
+        if reward > 0:
+            return "large" if reward > model.state_reward.max() / 2 else "small"
+        return "negative" if reward else "none"
+
+    return [kind(reward) for reward in model.state_reward.tolist()]
 
 
 def _draw_bar(ui: Ui, scene: Scene, state: int, sky: Box, ink: Colour) -> None:

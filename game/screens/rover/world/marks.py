@@ -12,7 +12,7 @@ from game.ui.box import Box, Point
 from game.ui.controls import Control
 from game.ui.interface import Ui
 from game.ui.sprites import stroke_of
-from game.ui.theme import SMALL, SMALL_NUMBER, TIGHT, Colour
+from game.ui.theme import SMALL, TIGHT, Colour
 from learning.markov.layouts import Grid, Line
 from learning.markov.model import Model
 
@@ -67,7 +67,7 @@ def draw_policy(ui: Ui, scene: Scene, state: int, box: Box, ink: Colour) -> None
     """One arrow that turns; or for ties and chances, one for each action; or the actions' names."""
     actions, directions = scene.actions_in(state), directions_of(scene.model)
     if not directions:
-        ui.text(scene.actions_in_words(state), box, SMALL, ink, "centre", elide=True)
+        ui.text(scene.actions_in_words(state), box.inset(3, 0), SMALL, ink, "centre", elide=True)
         return
     paths, alone = [], len(actions) == 1
     for index, (action, weight) in enumerate(actions.items()):
@@ -99,13 +99,6 @@ def draw_token(ui: Ui, centre: Point, radius: float = 7) -> None:
     ui.circle(centre, radius, ui.theme.warning)
 
 
-def draw_chip(ui: Ui, text: str, centre: Point) -> None:
-    """A number on the move, above whatever it passes."""
-    ui.layer += 1
-    ui.fill(Box.around(centre, ui.text_width(text, SMALL_NUMBER) + 12, 18), ui.theme.accent, 9)
-    ui.label(text, centre, SMALL_NUMBER, ui.theme.on_accent)
-
-
 def draw_legend(ui: Ui, box: Box, scene: Scene, ink: Colour, outlines: bool = True) -> Box:
     """Names the values and the exact ones, from the left. Gives the rest of the row."""
     entries = ((scene.values, scene.caption), (scene.exact, scene.exact_caption))
@@ -123,7 +116,7 @@ def draw_legend(ui: Ui, box: Box, scene: Scene, ink: Colour, outlines: bool = Tr
         words, box = box.cut_left(min(box.w, ui.text_width(caption, SMALL) + 2), 18)
         ui.text(caption, words, SMALL, ink, elide=True)
     if outlines and (shown := scene.transitions) and shown.model.has_actions:
-        ui.text(f"Chances for {shown.model.actions[shown.action]}", box, SMALL, ink, elide=True)
+        ui.text(f"Chances for {shown.whose}", box, SMALL, ink, elide=True)
     return box
 
 

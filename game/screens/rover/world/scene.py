@@ -32,6 +32,13 @@ class Flow(NamedTuple):
     seconds: float = 1.0
 
 
+class Invitation(NamedTuple):
+    """What a view is about, and what to do first."""
+
+    title: str
+    text: str
+
+
 @dataclass(frozen=True)
 class Scene:
     """Arrays must be the same objects from frame to frame: large ones are drawn only once."""
@@ -51,6 +58,7 @@ class Scene:
     walker: Walker | None = None
     click: Callable[[int], object] | None = None
     click_tip: str = ""
+    invitation: Invitation | None = None  # for the sky of a line, in place of the bars
 
     @cached_property
     def span(self) -> tuple[float, float]:
@@ -78,7 +86,10 @@ class Scene:
         return {int(self.model.dynamics.action[c]): float(self.policy[c]) for c in taken}
 
     def actions_in_words(self, state: int) -> str:
-        return self.model.actions.listed(self.actions_in(state), most=4)
+        actions = self.actions_in(state)
+        if 2 < len(actions) == len(self.model.choices_of(state)):
+            return "any"
+        return self.model.actions.listed(actions, most=4)
 
     def tip(self, state: int) -> str:
         model = self.model

@@ -2,6 +2,7 @@
 
 from game.screens.rover.derived import remembered
 from game.screens.rover.figures import draw_figure, short, signed
+from game.screens.rover.words import state_in_words
 from game.screens.rover.world.marks import (
     LEGEND_HEIGHT,
     draw_legend,
@@ -67,11 +68,14 @@ def _lines(ui: Ui, scene: Scene, state: int, room: Box, named: bool) -> list[tup
     lines = [(value, BOLD_NUMBER)] if value else []
     if named:
         style, actions = STRONG.sized(12), scene.actions_in_words(state)
-        name = scene.model.states[state] + (f": {actions}" if actions else "")
+        model = scene.model
+        name = f"{model.states[state]}: {actions}" if actions else state_in_words(model, state)
         fits = ui.text_width(f"{name}  {reward}", style) <= room.w + 8
         lines.insert(0, (f"{name}  {reward}".strip() if fits else name, style))
     elif (heading := reward or _jump_label(scene, state)) and (not lines or room.h >= 39):
         lines.insert(0, (heading, SMALL_NUMBER))
+    if not (named or value) and room.h >= 14 * (len(lines) + 2):
+        lines.insert(0, (scene.model.states[state], STRONG.sized(12)))
     if scene.exact is not None and room.h >= 13 * (len(lines) + 1):
         lines.append((f"({scene.written(scene.exact, state)})", SMALL_NUMBER.sized(10)))
     return lines

@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from game.screens.screen import Request
+from learning import Model
 
 
 @pytest.fixture
@@ -20,3 +22,11 @@ def settle(user):
     user.finish_jobs()
     while user.app.session.jobs.busy:
         user.finish_jobs()
+
+
+def scattered(size, actions=4, successors=5):
+    """Each action leads to a few states, anywhere."""
+    rng, P = np.random.default_rng(0), np.zeros((actions, size, size))
+    for row in P.reshape(-1, size):
+        row[rng.choice(size, successors, replace=False)] = rng.dirichlet(np.ones(successors))
+    return Model.from_arrays(P, rng.random(size), gamma=0.9)

@@ -84,3 +84,18 @@ def test_a_return_is_hidden_until_it_is_guessed(open_rover):
     user.enter("quiz.guess", "10")
     assert "γ is missing" in user.text()
     assert "1.25" in user.text()
+
+
+def test_the_sky_invites_until_there_are_shares_to_draw(open_rover):
+    user = open_rover()
+    assert "Where will it go" in user.text()
+    user.press("right")
+    assert "One episode is one sample" in user.text()
+    assert "Exact chance" not in user.text()
+    user.press("e", "right")
+    assert "Share of 2 episodes Exact chance of being there at step 0" in user.text()
+    assert "One episode" not in user.text()
+
+
+def test_a_grid_names_its_states_so_that_an_episode_can_be_typed(open_rover):
+    assert "r4c4" in open_rover("gridworld-5x5").text()

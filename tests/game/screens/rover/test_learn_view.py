@@ -76,6 +76,8 @@ def test_the_estimated_model_is_wrong_at_first_and_stands_beside_the_true_one(op
     user.choose("rover.method", "model-based")
     user.press("right")
     state, _, _, to, _ = user.screen.view.snapshot.lesson.step
+    user.point_at(f"rover.estimate.cell.{state}.{to}")
+    user.app.draw()
     assert user.controls[f"rover.estimate.cell.{state}.{to}"].tip.endswith("= 1")
     assert user.controls[f"rover.matrix.cell.{state}.{to}"].tip[-3:] in ("0.2", "0.4", "0.6")
 

@@ -1,4 +1,5 @@
 import math
+from itertools import product
 
 import numpy as np
 import pygame
@@ -48,8 +49,8 @@ def test_the_landscape_fills_its_box_and_has_round_corners(ui):
 
 
 def test_each_kind_of_site_looks_different(ui):
-    kinds = ["none", "small", "large", "negative", "terminal"]
-    sites = {picture(ui, (99, 99), mars.draw_site, (50, 70), 80, kind).tobytes() for kind in kinds}
+    kinds = list(product(["none", "small", "large", "negative"], [False, True]))  # if terminal
+    sites = {picture(ui, (99, 99), mars.draw_site, (50, 70), 80, *kind).tobytes() for kind in kinds}
     assert len(sites) == len(kinds)
 
 

@@ -88,6 +88,7 @@ def test_the_strip_under_gamma_shows_where_the_best_policy_changes(open_rover):
     tips = [control.tip for key, control in user.controls.items() if key.startswith("rover.span")]
     # s3 turns where γ² = 10γ⁴, and s2 where γ = 10γ⁵.
     assert f"from {0.1**0.5:.3f} to {0.1**0.25:.3f}" in tips[1]
+    assert f"No. 2 of 4 is best for γ {0.1**0.5:.3f} to {0.1**0.25:.3f}" in user.text()
     user.click("rover.span.0")
     assert user.screen.state.model.gamma < 0.1**0.5
 
@@ -100,3 +101,31 @@ def test_the_best_q_is_what_is_predicted(open_rover):
     assert "17.5" not in user.text()
     user.click("quiz.reveal")
     assert "17.5" in user.text()
+
+
+def arrows(user):
+    keys = (key.split(".")[2:] for key in user.controls if key.startswith("rover.arrow."))
+    return [int(next_state) for _, next_state in keys]
+
+
+@pytest.mark.parametrize("method", ["value-iteration", "policy-iteration"])
+def test_each_state_has_the_arrows_of_its_own_action(open_rover, method):
+    user = open_rover("rover-deterministic", "plan")
+    user.choose("rover.method", method)
+    run_flat_out(user)
+    user.point_at("rover.arrow.1.0")
+    assert arrows(user) == [0, 0, 3, 4, 5, 6, 6]
+    user.wait(0.7)
+    assert "P(s1 | s2, TryLeft) = 1" in user.text()
+    user.click("rover.arrow.2.3")
+    assert "s3 → s4, TryRight" in user.text()
+    user.choose("rover.arrows", 0)
+    assert arrows(user) == [0, 0, 1, 2, 3, 4, 5]
+
+
+def test_the_arrows_of_your_own_policy_mix_its_actions(open_rover):
+    user = open_rover("rover-slippery", "plan")
+    user.choose("rover.method", "own")
+    user.point_at("rover.arrow.3.4")
+    user.wait(0.7)
+    assert "P(s5 | s4) = 0.25" in user.text()

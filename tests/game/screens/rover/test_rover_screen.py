@@ -1,11 +1,12 @@
 import numpy as np
+import pygame
 import pytest
 
 from game.screens.screen import Request
 from learning import Model
 from learning.markov.catalog import BUILT_IN_NAMES, built_in
 from learning.markov.worlds import driven_rover, grid_world
-from tests.game.screens.rover.conftest import settle
+from tests.game.screens.rover.conftest import scattered, settle
 
 VIEWS = ("episodes", "values", "plan", "learn")
 WEATHER = "\tsun\train\treward\nsun\t0.9\t0.1\t1\nrain\t0.5\t0.5\t0\n"
@@ -175,6 +176,33 @@ def test_a_large_model_is_solved_in_a_job_and_never_shown_stale(open_rover, make
     assert user.screen.state.solved.model.gamma == 0.25
     assert "Exact" in user.text()
     assert len(user.controls) < 80
+
+
+def hold_gamma_at(user, *shares):
+    """Gives what is written in each frame of a drag, and keeps the button down."""
+    pixels, seen = [user.point_at("rover.gamma", share) for share in shares], []
+    user.send(pygame.MOUSEBUTTONDOWN, pos=pixels[0], button=1)
+    for pixel in pixels:
+        user.send(pygame.MOUSEMOTION, pos=pixel)
+        for _ in range(4):
+            user.frame()
+            seen.append(user.text())
+    return seen
+
+
+@pytest.mark.parametrize("view", ["episodes", "values", "plan", "learn"])
+def test_a_model_of_500_states_follows_gamma_in_every_frame(open_rover, view):
+    user = open_rover(scattered(500), view)
+    assert all("Exact" in text for text in hold_gamma_at(user, 0.2, 0.4))
+    assert user.screen.state.solved.model.gamma == pytest.approx(0.4, abs=0.05)
+
+
+def test_a_large_model_waits_steadily_for_the_slider_to_rest(open_rover):
+    user = open_rover(driven_rover(1000, name="long"), "values")
+    seen = hold_gamma_at(user, 0.2, 0.3, 0.4)
+    assert all("Let go" in text and "Exact" not in text for text in seen)
+    user.wait(1)
+    assert "Exact" in " ".join(line.text for line in user.app.ui.lettered)  # with no more input
 
 
 def test_an_unknown_model_or_view_is_a_message(open_rover):

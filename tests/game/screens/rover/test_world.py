@@ -1,8 +1,12 @@
+import re
 from typing import NamedTuple
 
 import pytest
 
 from game.screens.rover import mars
+from game.screens.rover.world import chart
+from game.ui.theme import SMALL_NUMBER
+from tests.game.screens.rover.conftest import scattered
 
 
 class Pose(NamedTuple):
@@ -76,3 +80,32 @@ def test_a_grid_shows_its_jumps_and_where_the_state_pointed_at_leads(open_rover)
     assert "0.5 (−1)" not in user.text()
     user.point_at("rover.state.0")
     assert "0.5 (−1)" in user.text()  # in a corner, two moves of four bump into the wall
+
+
+@pytest.mark.parametrize(("model", "state"), [("rover", 5), ("student", 0), ("random-walk", 2)])
+def test_flowing_values_never_cover_a_probability(open_rover, model, state):
+    user = open_rover(model, "values", size=(1024, 700))
+    user.enter("rover.sweep.number", "3")
+    user.click(f"rover.state.{state}")
+    for _ in range(15):
+        user.frame()
+        lines = [line for line in user.app.ui.lettered if line.font == SMALL_NUMBER.font]
+        chips = [line.ink for line in lines if line.colour == user.app.ui.theme.on_accent]
+        labels = [line.ink for line in lines if re.fullmatch(r"0\.\d", line.text)]
+        labels = [label for label in labels if label not in chips]
+        assert chips
+        assert not any(chip.inflate(8, 4).collidelistall(labels) for chip in chips)
+
+
+def test_terminal_sites_have_a_flag_beside_what_they_pay(open_rover, monkeypatch):
+    user, sites = open_rover("rover-episodic"), []
+    monkeypatch.setattr(mars, "draw_site", lambda ui, centre, width, *look: sites.append(look))
+    user.app.draw()
+    assert sites == [("small", True), *[("none", False)] * 5, ("large", True)]
+
+
+def test_actions_that_are_numbered_from_0_are_plotted_from_0(open_rover, monkeypatch):
+    user, drawn, axes = open_rover(scattered(50), "plan"), [], chart.axes
+    monkeypatch.setattr(chart, "axes", lambda *given: drawn.append(given[-1]) or axes(*given))
+    user.press("right")
+    assert (drawn[0].low, drawn[0].high) == (-1, 4)  # a margin either side of actions 0 to 3
