@@ -25,8 +25,9 @@ LAST_FRAME_MILLISECONDS = 2000
 class Camera(Robot):
     """A robot that keeps each frame that differs from the one before."""
 
-    def __init__(self, settings: Settings, seed: int) -> None:
+    def __init__(self, settings: Settings, seed: int, request: Request) -> None:
         super().__init__(USUAL_LAYOUT, settings, seed)
+        self.request = request
         self.dt = FRAME_MILLISECONDS / 1000
         self.frames: list[Image.Image] = []
         self.durations: list[int] = []
@@ -41,17 +42,25 @@ class Camera(Robot):
         self.durations[-1] += FRAME_MILLISECONDS
 
     def save(self, path: Path) -> None:
-        """One palette for all frames, so that each need hold only what has changed."""
-        samples = self.frames[:: max(1, len(self.frames) // 8)]
-        w, h = samples[0].size
-        sheet = Image.new("RGB", (w, h * len(samples)))
-        for index, sample in enumerate(samples):
-            sheet.paste(sample, (0, index * h))
-        palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+        palette = _shared_palette(self.frames[:: max(1, len(self.frames) // 8)])
         first, *rest = (f.quantize(palette=palette, dither=Image.Dither.NONE) for f in self.frames)
         durations = [*self.durations[:-1], LAST_FRAME_MILLISECONDS]
         with replacing(path) as file:
             first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+
+
+def _shared_palette(samples: list[Image.Image]) -> Image.Image:
+    """With one palette for all frames, each need hold only what has changed."""
+    w, h = samples[0].size
+    sheet = Image.new("RGB", (w, h * len(samples)))
+    for index, sample in enumerate(samples):
+        sheet.paste(sample, (0, index * h))
+    # One method serves the sky's slow gradient, and the other the small bright details.
+    common = sheet.quantize(130, Image.Quantize.MEDIANCUT).getpalette() or []
+    rare = sheet.quantize(125, Image.Quantize.MAXCOVERAGE).getpalette() or []
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(common + rare)
+    return palette
 
 
 def _play(camera: Camera) -> None:
@@ -76,11 +85,14 @@ def _compare(camera: Camera) -> None:
 
 
 def _rover(camera: Camera) -> None:
-    for view in "123":
-        camera.press(view)
+    for view in ("episodes", "values", "plan"):
+        model = "rover-slippery" if view == "plan" and not camera.request.model else ""
+        camera.app.go_to("rover", Request(model=model, view=view))
         camera.finish_jobs()
         camera.press("space")
-        camera.wait(5)
+        camera.wait(4)
+        camera.press("+")
+        camera.wait(3)
 
 
 SCRIPTS: dict[str, Callable[[Camera], None]] = {
@@ -102,7 +114,7 @@ def record(arguments: argparse.Namespace) -> None:
     with TemporaryDirectory() as scratch, data_folder_at(Path(scratch)):
         if agent:
             request = Request(agent=AgentList().save(Path(request.agent).stem, agent))
-        camera = Camera(Settings(theme=arguments.theme, tour_offered=True), seed)
+        camera = Camera(Settings(theme=arguments.theme, tour_offered=True), seed, request)
         camera.app.go_to(arguments.screen, request)
         camera.finish_jobs()
         SCRIPTS[arguments.screen](camera)
