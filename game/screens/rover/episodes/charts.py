@@ -37,7 +37,7 @@ def draw_returns(ui: Ui, box: Box, sample: Sample, done: int, number: Callable[.
             levels.append(Level(f"Uncut {number(value)}", value, theme.warning))
     counts = np.unique(np.geomspace(1, max(1, done), POINTS).round().astype(int))[: POINTS * done]
     means, errors = sample.means[counts - 1], sample.standard_errors[counts - 1]
-    summary = "The mean return appears when an episode is over."
+    summary = "The mean appears once a sampled episode is over."
     if done:
         spread = f" ± {number(errors[-1])}" if done > 1 else ""
         summary = f"Mean of {done:,} return{'s' * (done > 1)}: {number(means[-1])}{spread}"

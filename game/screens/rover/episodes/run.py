@@ -57,8 +57,6 @@ class EpisodeRun:
         if (solved := self._state.solved) is None:
             return None
         inputs = solved, self.start, solved.horizon or self.cut_off, self.seed
-        if self._sample.is_for(*inputs):
-            return self._sample.result
         return self._sample.get(partial(sampled, *inputs), *inputs, quick=self._state.is_small)
 
     @property

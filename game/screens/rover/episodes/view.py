@@ -34,7 +34,8 @@ FIRST_EPISODE = Invitation(
 )
 TYPED = Invitation(
     "Your episode",
-    "Its return and its probability are worked out below. Step through it with ← and →.",
+    "Its return and its probability are worked out below.\n"
+    "Step back through it, or empty the field to sample again.",
 )
 
 

@@ -36,13 +36,7 @@ def lesson_in_words(
     name = state_in_words(model, state)
     if model.has_actions and action >= 0:
         name += f" with {action_in_words(model, action)}"
-    to = (
-        "the end"
-        if ended
-        else "a state not given"
-        if next_state == UNKNOWN
-        else state_in_words(model, next_state)
-    )
+    to = "the end" if ended else _next_in_words(model, next_state)
     seen = f"From {name} it got {number(reward)} and came to {to}."
     if method in _CONSEQUENCES:
         consequence = _CONSEQUENCES[method] if lesson.changes else "That is too little to go on."
@@ -53,3 +47,7 @@ def lesson_in_words(
     visits = "1 visit moves" if count == 1 else f"{count:,} visits move"
     ending = "cut off" if lesson.cut_short else "over"
     return f"The episode is {ending}: {visits} a value towards the return G."
+
+
+def _next_in_words(model: Model, state: int) -> str:
+    return "a state not given" if state == UNKNOWN else state_in_words(model, state)

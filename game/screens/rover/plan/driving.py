@@ -168,11 +168,8 @@ class Driving(WorldView):
         model = self.state.model
         here = state_in_words(model, drive.here)
         if last is None:
-            return f"You are in {here}. " + (
-                "It is terminal."
-                if drive.is_over
-                else "You are the agent: choose an action, and the environment answers."
-            )
+            invitation = "You are the agent: choose an action, and the environment answers."
+            return f"You are in {here}. {'It is terminal.' if drive.is_over else invitation}"
         result = f"stayed in {here}" if last.state == drive.here else f"reached {here}"
         over = " The episode is over." if drive.is_over else ""
         reward = self.session.number(last.reward)

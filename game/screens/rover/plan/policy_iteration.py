@@ -97,12 +97,9 @@ class PolicyIteration(RunningView):
     def move(self, steps: int) -> None:
         if stage := self.stage:
             self._stage = max(0, stage.number + steps)
-        if (
-            (stage := self.stage)
-            and stage.switched
-            and self.state.selection.state not in stage.switched
-        ):
-            self.state.select(stage.switched[0])  # so that the arithmetic shows why
+        switched = stage.switched if (stage := self.stage) else ()
+        if switched and self.state.selection.state not in switched:
+            self.state.select(switched[0])  # so that the arithmetic shows why
 
     def rush(self) -> None:
         self.move(2)

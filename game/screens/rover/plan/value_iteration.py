@@ -68,10 +68,8 @@ class ValueIteration(SweepingView):
                 "Value iteration gives each state the Q of its best action, sweep after sweep. "
                 "Press Run, or step with →, and watch the arrows turn as far rewards arrive."
             )
-        name, best = (
-            state_in_words(model, now.backup.state),
-            [o.action for o in now.backup.options if o.weight],
-        )
+        name = state_in_words(model, now.backup.state)
+        best = [option.action for option in now.backup.options if option.weight]
         left = f"With {now.k} step{'s' * (now.k > 1)} left"
         if model.terminal[now.backup.state]:
             return f"As {name} is terminal, it is worth its reward and nothing more."

@@ -23,7 +23,7 @@ def draw_sweep_table(
 ) -> None:
     """The latest sweeps, with the backup on show and the values that it read marked."""
     V, exact, backup = sweeps.iterates.values, sweeps.exact.values, now.backup
-    focus = backup.state if backup else 0
+    focus, size = backup.state if backup else 0, V.shape[1]
     read = {t.next_state for o in backup.options for t in o.terms if not t.ends} if backup else ()
 
     def cells(values: Floats, known: int, secret: bool) -> Callable[[int], str]:
@@ -34,20 +34,16 @@ def draw_sweep_table(
 
         return cell
 
-    room, size = rows_that_fit(box) - (exact is not None), V.shape[1]
+    def row(k: int) -> TableRow:
+        label = f"V{subscript(k)}"
+        if k == now.k:
+            return TableRow(label, cells(V[k], now.done, hidden), [focus] if backup else ())
+        known = size if k < now.k else 0
+        return TableRow(label, cells(V[k], known, False), read if k == now.k - 1 else ())
+
+    room = rows_that_fit(box) - (exact is not None)
     first = max(0, now.k + 1 - room)
-    rows = [
-        TableRow(
-            f"V{subscript(k)}",
-            cells(
-                V[min(k, now.k)],
-                0 if k > now.k else now.done if k == now.k else size,
-                hidden and k == now.k,
-            ),
-            [focus] if backup and k == now.k else read if k == now.k - 1 else (),
-        )
-        for k in range(first, min(sweeps.last + 1, first + room))
-    ]
+    rows = [row(k) for k in range(first, min(sweeps.last + 1, first + room))]
     if exact is not None:
         rows.append(TableRow("exact", cells(exact, size, hidden), quiet=True))
     draw_table(ui, box, sweeps.model, focus, rows)

@@ -93,5 +93,5 @@ def _clearance(way: Curve, chip: Box, labels: Mapping[Curve, Box]) -> Point:
     aside = max(0, needed - gap)
     passing = Box.around(middle, chip.w, chip.h).moved(across * aside, down * aside)
     if any(passing.overlaps(other) for other in labels.values() if other != label):
-        aside = -needed - gap
+        aside = -needed - gap - 4
     return across * aside, down * aside

@@ -26,12 +26,8 @@ def draw_ground(ui: Ui, box: Box, scene: Scene) -> Box:
     if scene.values is not None:
         scale, top = top.cut_right(150, 8)
         size = max(-scene.span[0], scene.span[1])
-        ends = (
-            ("low", "high")
-            if scene.hidden >= 0
-            else (short(scene.number, each) for each in (-size, size))
-        )
-        scale_legend(ui, scale, *ends)
+        ends = short(scene.number, -size), short(scene.number, size)
+        scale_legend(ui, scale, *(ends if scene.hidden < 0 else ("low", "high")))
     draw_legend(ui, top, scene, ui.theme.muted, outlines=False)
     return rest.cut_bottom(10)[1]
 
