@@ -64,7 +64,9 @@ class LearnView(RunningView):
             return taught_by(setting, episode, min(self.run.wanted, len(episode.steps)))
         if self.typed.text:
             return None
-        return self.run.snapshot(setting, self.state.is_small, self.state.is_dragged)
+        plans_slowly = self.counts and len(solved.model.states) > MOST_STATES_JUDGED  # many solves
+        is_small = self.state.is_small and not plans_slowly
+        return self.run.snapshot(setting, is_small, self.state.is_dragged)
 
     @property
     def change(self) -> Change | None:

@@ -13,13 +13,13 @@ from game.ui.interface import Ui
 from game.ui.theme import SMALL_NUMBER
 from learning.markov.layouts import Graph
 
-MOST_NODES = 12
+ROOMY_NODES, MOST_NODES = 8, 12
 MOST_ARROWS = 20  # with more, only those out of one state are drawn
 
 
 def draw_graph(ui: Ui, box: Box, scene: Scene) -> list[Box]:
     room, size = draw_ground(ui, box, scene), len(scene.model.states)
-    width, height = (92, 50) if size <= 8 and room.h > 260 else (84, 44) if size <= 8 else (70, 32)
+    width, height = (70, 32) if size > ROOMY_NODES else (92, 50) if room.h > 260 else (84, 44)
     inside = room.centred(min(room.w - 130, 3 * room.h) - width, room.h - height - 4)
     nodes = [Box.around(inside.at(*place), width, height) for place in _positions(scene)]
     links = [_link(ui, scene, each, nodes, room) for each in _shown(ui, scene)]
@@ -59,6 +59,8 @@ def _link(ui: Ui, scene: Scene, transition: Transition, nodes: list[Box], room: 
     half_label = min(31, half_label)
     outwards = 1 if node.centre[0] > room.centre[0] else -1
     x, y = node.centre[0] + outwards * (node.w / 2 + 2), node.centre[1]
+    if to == state and len(nodes) > ROOMY_NODES and abs(node.centre[0] - room.centre[0]) < node.w:
+        return _loop_inwards(transition, node, room)
     if to == state:
         far = x + outwards * 34
         loop = Curve((x, y - 9), (far, y - 22), (far, y + 22), (x, y + 9))
@@ -76,6 +78,14 @@ def _link(ui: Ui, scene: Scene, transition: Transition, nodes: list[Box], room: 
     curve = Curve.bowed(start, end, 7 * returns)
     middle, aside = curve.at(0.45), 9 + half_label * abs(left[0])
     return Link(transition, curve, (middle[0] + left[0] * aside, middle[1] + left[1] * aside))
+
+
+def _loop_inwards(transition: Transition, node: Box, room: Box) -> Link:
+    """At the top or the bottom of a full ring, a node has neighbours on both sides."""
+    way = 1 if node.centre[1] < room.centre[1] else -1
+    x, y = node.centre[0], node.centre[1] + way * (node.h / 2 + 2)
+    loop = Curve((x - 9, y), (x - 22, y + way * 30), (x + 22, y + way * 30), (x + 9, y))
+    return Link(transition, loop, (x, y + way * 32))
 
 
 def _edge(node: Box, towards: Point) -> Point:

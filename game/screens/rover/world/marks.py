@@ -67,7 +67,8 @@ def draw_policy(ui: Ui, scene: Scene, state: int, box: Box, ink: Colour) -> None
     """One arrow that turns; or for ties and chances, one for each action; or the actions' names."""
     actions, directions = scene.actions_in(state), directions_of(scene.model)
     if not directions:
-        ui.text(scene.actions_in_words(state), box.inset(3, 0), SMALL, ink, "centre", elide=True)
+        words = box.inset(3, 0)
+        ui.text(actions_to_fit(ui, scene, state, words.w), words, SMALL, ink, "centre", elide=True)
         return
     paths, alone = [], len(actions) == 1
     for index, (action, weight) in enumerate(actions.items()):
@@ -85,6 +86,12 @@ def draw_policy(ui: Ui, scene: Scene, state: int, box: Box, ink: Colour) -> None
         paths.append(f'<path d="{path}" transform="rotate({angle:.0f})" {paint}/>')
     if paths:
         ui.svg("".join(paths), box.fitted(), "-13 -13 26 26")
+
+
+def actions_to_fit(ui: Ui, scene: Scene, state: int, width: float) -> str:
+    """A list that is cut short would pass for its first action, so it is counted instead."""
+    words, count = scene.actions_in_words(state), len(scene.actions_in(state))
+    return words if count < 2 or ui.text_width(words, SMALL) <= width else f"{count} actions"
 
 
 def progress_of(ui: Ui, walker: Walker) -> float:

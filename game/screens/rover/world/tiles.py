@@ -5,6 +5,7 @@ from game.screens.rover.figures import draw_figure, short, signed
 from game.screens.rover.words import state_in_words
 from game.screens.rover.world.marks import (
     LEGEND_HEIGHT,
+    actions_to_fit,
     draw_legend,
     draw_policy,
     draw_token,
@@ -63,8 +64,9 @@ def _lines(ui: Ui, scene: Scene, state: int, room: Box, named: bool) -> list[tup
     value, reward = scene.written(scene.values, state), scene.reward_label(state)
     lines = [(value, BOLD_NUMBER)] if value else []
     if named:
-        style, actions = STRONG.sized(12), scene.actions_in_words(state)
-        model = scene.model
+        style, model = STRONG.sized(12), scene.model
+        spare = room.w - ui.text_width(f"{model.states[state]}: ", style)
+        actions = actions_to_fit(ui, scene, state, spare)
         name = f"{model.states[state]}: {actions}" if actions else state_in_words(model, state)
         fits = ui.text_width(f"{name}  {reward}", style) <= room.w + 8
         lines.insert(0, (f"{name}  {reward}".strip() if fits else name, style))

@@ -1,11 +1,15 @@
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 
 from game.screens.rover import mars
 from game.screens.rover.world import chart
 from game.ui.theme import SMALL_NUMBER
+from learning import Model
+from learning.markov.layouts import Graph, Line
 from tests.game.screens.rover.conftest import scattered
 
 
@@ -109,3 +113,13 @@ def test_actions_that_are_numbered_from_0_are_plotted_from_0(open_rover, monkeyp
     monkeypatch.setattr(chart, "axes", lambda *given: drawn.append(given[-1]) or axes(*given))
     user.press("right")
     assert (drawn[0].low, drawn[0].high) == (-1, 4)  # a margin either side of actions 0 to 3
+
+
+@pytest.mark.parametrize("layout", [Line(), Graph()])
+def test_tied_actions_that_do_not_fit_are_counted(open_rover, layout):
+    actions = ["advertise", "wait a while", "give a discount", "close"]
+    P, R = np.tile(np.eye(12), (4, 1, 1)), np.tile([1, 1, 1, 0], (12, 1))
+    user = open_rover(replace(Model.from_arrays(P, R, actions=actions), layout=layout), "plan")
+    user.press("right")
+    assert user.text().count("3 actions") == 12
+    assert not user.flaws()
