@@ -16,7 +16,7 @@ class Robot:
     def __init__(
         self, size: tuple[int, int], settings: Settings, seed: int, threaded: bool = False
     ) -> None:
-        os.environ["SDL_VIDEODRIVER"] = "dummy"
+        os.environ.update(SDL_VIDEODRIVER="dummy", SDL_NO_SIGNAL_HANDLERS="1")
         pygame.display.init()
         pygame.font.init()
         pygame.display.set_mode((1, 1))  # fixes the pixel format that sprites convert to
