@@ -51,7 +51,7 @@ STEPS = (
         "Drag Explore ε all the way up to 1, then make a move.",
         "With probability ε the agent tries a move that it does not rate best, dashed in the row. "
         "Without exploration, the second pillar, a good move with a poor first estimate would "
-        "stay unknown. Turn ε down for a real game.",
+        "stay unknown.",
         view="exploring",
     ),
     Step(

@@ -19,7 +19,7 @@ from tests.benchmarks.families import random_sparse
 from tests.benchmarks.timing import MEGABYTE, duration, print_header, print_row
 from tests.game.user import User
 
-SECONDS = 2
+SECONDS = 3
 FLAT_OUT = ["+"] * 9
 
 

@@ -9,12 +9,14 @@ import numpy as np
 
 from learning import Model, solve
 from tests.benchmarks.families import FAMILIES, REWARDS
-from tests.benchmarks.peers import SOLVERS
+from tests.benchmarks.peers import SOLVERS, quantecon_model
 from tests.benchmarks.timing import Timing, cost, duration, print_header, print_row, timed
 
 TOLERANCE = 1e-6
 GAMMAS = (0.9, 0.99, 0.999)
-LONGEST_SECONDS = 60
+LARGE = 500_000
+# On large models, the settings that ever win on smaller ones: the others would take hours.
+FOR_LARGE = ("mpi k=20", "mpi k=5", "mpi k=100")
 
 
 def solves(options):
@@ -25,8 +27,9 @@ def solves(options):
         P, R = FAMILIES[name](size, rewards, options.seed)
         for gamma in GAMMAS:
             ours = timed(partial(_our_solver, P, R, gamma))
-            label, peer = _fastest_peer(P, R, gamma, ours.answer)
-            ratio = min(peer.seconds, LONGEST_SECONDS) / ours.seconds
+            patience = 0.5 + 4 * ours.seconds
+            label, peer = _fastest_peer(P, R, gamma, ours.answer, patience)
+            ratio = min(peer.seconds, patience) / ours.seconds
             if size < 1000:
                 tiny.append(ours.seconds)
             else:
@@ -45,14 +48,16 @@ def _our_solver(P, R, gamma):
     return lambda: solve(model, tolerance=TOLERANCE).values
 
 
-def _fastest_peer(P, R, gamma, values):
-    """Every peer that finishes must agree with `values`."""
+def _fastest_peer(P, R, gamma, values, patience):
+    """Every peer that finishes must agree with `values`, and so must QuantEcon's own backup."""
+    backed_up = quantecon_model(P, R, gamma).bellman_operator(values)
+    np.testing.assert_allclose(backed_up, values, rtol=0, atol=2 * TOLERANCE)
     label, best = "none in time", Timing()
     for peer, settings in SOLVERS.items():
         for setting, solver in settings.items():
-            if peer == "mdpsolver" and len(R) > 500_000 and setting != "mpi":
-                continue  # its lists take longer to build than anything takes to solve
-            limit = min(LONGEST_SECONDS, best.seconds + 0.05)
+            if len(R) > LARGE and setting not in FOR_LARGE:
+                continue
+            limit = min(patience, best.seconds + 0.05)
             timing = timed(partial(solver, P, R, gamma, TOLERANCE), limit)
             if timing.answer is not None:
                 np.testing.assert_allclose(timing.answer, values, rtol=0, atol=2.01 * TOLERANCE)

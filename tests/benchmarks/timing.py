@@ -8,7 +8,7 @@ import sys
 import time
 from typing import NamedTuple
 
-REPEAT_SECONDS = 0.25
+REPEAT_SECONDS = 0.1
 MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10  # in the units of ru_maxrss
 
 
@@ -47,7 +47,7 @@ def _measure(prepare, limit):
     began = time.perf_counter()
     while (
         not times
-        or (len(times) < 3 and sum(times) < 2)
+        or (len(times) < 3 and sum(times) < 1)
         or time.perf_counter() - began < REPEAT_SECONDS
     ):
         run, answer = work.set_up() if isinstance(work, Afresh) else work, None

@@ -52,7 +52,7 @@ class PlayScreen(Screen):
         draw_panel(ui, self.state, areas.panel)
 
     def leave(self) -> None:
-        self.state.roster.put_away()
+        self.state.leave()
 
     def _backup_on_show(self) -> Backup | None:
         state, moves = self.state, self.state.match.moves

@@ -32,6 +32,7 @@ class PlayState:
         self.shown: Shown = "learned"
         self.guiding = False
         self._greedy = False  # whether the agent forgoes exploring in this game
+        self._epsilon_is_on_loan = False  # to a lesson, which asks for one that spoils real games
         self.chosen_backup: Backup | None = None
         self.options: dict[int, Option] = {}
         self.match = Match(self.agent)
@@ -144,6 +145,12 @@ class PlayState:
             self.new_game()
         self.shown, self.learning = "learned", True
         self._greedy = lesson != "exploring"  # an exploratory move would make no backup
+        self._epsilon_is_on_loan |= lesson == "exploring"
+
+    def leave(self) -> None:
+        if self._epsilon_is_on_loan:
+            self.epsilon, self._epsilon_is_on_loan = play_epsilon(self.roster.name), False
+        self.roster.put_away()
 
     def _let_agent_move(self) -> None:
         self._apply_settings()

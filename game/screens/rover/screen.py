@@ -52,6 +52,8 @@ class RoverScreen(Screen):
         self.state.refresh_list()
         if request.view:
             self._switch(request.view)
+            self._stop_views()
+            self._views.pop(request.view, None)  # whoever asks for a view expects it from its start
         if request.pasted:
             self.opener.paste(request.pasted)
         elif request.model != "":

@@ -41,6 +41,7 @@ def test_every_step_can_be_done_and_no_button_moves(open_window):
         assert user.controls["tour.next"].box == place
         user.click("tour.next")
     assert user.app.tour.step is None
+    assert user.app.tabs.screens["play"].state.epsilon == 0.1
 
 
 def test_enter_alone_reads_the_whole_tour(open_window):
