@@ -20,6 +20,12 @@ def compiled(function: Function) -> Function:
     return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
+def roughly(function: Function) -> Function:
+    """An inner loop whose sums may be taken in any order, because its result is checked."""
+    options = {"cache": True, "nogil": True, "error_model": "numpy"}
+    return cast(Function, njit(fastmath={"reassoc", "contract"}, **options)(function))
+
+
 def inlined(function: Function) -> Function:
     """A helper of an inner loop, which costs no call. It can neither make nor return an array.
 

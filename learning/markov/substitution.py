@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint32, uint64
 
-from learning.compiled import compiled, inlined
+from learning.compiled import compiled, inlined, roughly
 from learning.cores import over_ranges
 from learning.markov.building import EPSILON
 from learning.markov.equations import Equations
@@ -31,8 +31,7 @@ def _right_side(equations: Equations, V: Floats, row: uint64) -> float:
 def substitute(equations: Equations, V: Floats, new: Floats) -> tuple[float, float]:
     """Puts V into the right-hand sides. Gives the least and the greatest change."""
     changes = over_ranges(partial(_substitute, equations, V, new), len(V), len(equations.weight))
-    lows, highs = zip(*changes, strict=True)
-    return min(lows), max(highs)
+    return changes[0] if len(changes) == 1 else (min(changes)[0], max(high for _, high in changes))
 
 
 @compiled
@@ -95,7 +94,7 @@ def refine(equations: Equations, V: Floats, cut: float, stop: Stop | None) -> fl
     return None
 
 
-@compiled
+@roughly
 def _step(equations: Equations, search: _Search) -> float:
     """One step. Gives the largest residual, or infinity if the method has broken down."""
     trial, residual, shadow, direction, image, second_image = search
@@ -108,24 +107,32 @@ def _step(equations: Equations, search: _Search) -> float:
     _unexplained(equations, 0.0, residual, second_image)
     along, length = _dots(second_image, residual, second_image)
     omega = along / length if length > 0 else 0.0
-    size, new_overlap = 0.0, 0.0
     for s in states:
         trial[s] += alpha * direction[s] + omega * residual[s]
         residual[s] -= omega * second_image[s]
-        size, new_overlap = max(size, abs(residual[s])), new_overlap + shadow[s] * residual[s]
+    new_overlap, size = _dots(residual, shadow, residual)[0], _largest(residual)
     beta = new_overlap / overlap * alpha / omega
     for s in states:
         direction[s] = residual[s] + beta * (direction[s] - omega * image[s])
     return size if np.isfinite(new_overlap) else np.inf
 
 
-@compiled
+@roughly
 def _dots(vector: Floats, one: Floats, other: Floats) -> tuple[float, float]:
     with_one, with_other = 0.0, 0.0
     for at in range(len(vector)):
         with_one += vector[at] * one[at]
         with_other += vector[at] * other[at]
     return with_one, with_other
+
+
+@inlined
+def _largest(vector: Floats) -> float:
+    """Sizes are in the same order as their bits, which can be compared several at a time."""
+    bits = 0
+    for at in range(len(vector)):
+        bits = max(bits, int(np.float64(abs(vector[at])).view(np.int64)))
+    return float(np.int64(bits).view(np.float64))
 
 
 @lru_cache(maxsize=1)

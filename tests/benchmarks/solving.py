@@ -14,9 +14,10 @@ from tests.benchmarks.timing import Timing, cost, duration, print_header, print_
 
 TOLERANCE = 1e-6
 GAMMAS = (0.9, 0.99, 0.999)
-LARGE = 500_000
-# On large models, the settings that ever win on smaller ones: the others would take hours.
-FOR_LARGE = ("mpi k=20", "mpi k=5", "mpi k=100")
+# The most states on which a setting is tried. These never win on large models, and take minutes.
+MOST_STATES = {"pi": 500_000, "mpi k=400": 500_000, "mpi": 500_000} | dict.fromkeys(
+    ("mpi 10", "mpi serial", "mpi gs"), 50_000
+)
 
 
 def solves(options):
@@ -27,7 +28,7 @@ def solves(options):
         P, R = FAMILIES[name](size, rewards, options.seed)
         for gamma in GAMMAS:
             ours = timed(partial(_our_solver, P, R, gamma))
-            patience = 0.5 + 4 * ours.seconds
+            patience = 0.5 + 3.5 * ours.seconds
             label, peer = _fastest_peer(P, R, gamma, ours.answer, patience)
             ratio = min(peer.seconds, patience) / ours.seconds
             if size < 1000:
@@ -55,7 +56,7 @@ def _fastest_peer(P, R, gamma, values, patience):
     label, best = "none in time", Timing()
     for peer, settings in SOLVERS.items():
         for setting, solver in settings.items():
-            if len(R) > LARGE and setting not in FOR_LARGE:
+            if len(R) > MOST_STATES.get(setting, len(R)):
                 continue
             limit = min(patience, best.seconds + 0.05)
             timing = timed(partial(solver, P, R, gamma, TOLERANCE), limit)
