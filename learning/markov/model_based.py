@@ -129,7 +129,7 @@ class _Belief:
         )
         state, action = world.state_of_choices()[self.tries == 0], dynamics.action[self.tries == 0]
         unseen = np.broadcast_arrays(state, action, state, 1.0, 0.0, True)
-        table = Outcomes(*map(np.concatenate, zip(seen, unseen, strict=True)))
+        table = Outcomes(*map(np.append, seen, unseen))
         visited = np.bincount(steps.state, minlength=len(world.states)) > 0
         return rebuilt(
             world,

@@ -27,7 +27,7 @@ MAX_KEPT_STEPS = 250_000_000
 _CACHED_BYTES = 256 * 1024
 """A table of this size stays in a core's cache, where a step takes a tenth of the time."""
 _SLICE_STEPS = 4_000_000
-_STEPS_WORTH_A_THREAD = 200_000
+_STEPS_WORTH_A_THREAD = 100_000
 _EXPERIENCE_BLOCK = 16_384
 
 _tables: dict[int, tuple[Floats, AliasTable]] = {}

@@ -38,8 +38,8 @@ def self_play(options):
 
 def sweeps(options):
     print_header("family", "states", "`sweep`", "QuantEcon", "ratio")
-    for (name, family), size in product(FAMILIES.items(), options.sizes):
-        P, R = family(size, "everywhere", options.seed)
+    for name, size in product(options.families, options.sizes):
+        P, R = FAMILIES[name](size, "everywhere", options.seed)
         V = np.random.default_rng(options.seed).random(len(R))
 
         def prepare_peer(P=P, R=R, V=V):

@@ -8,6 +8,7 @@ import math
 import resource
 import time
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -16,7 +17,7 @@ from game.screens.screen import Request
 from game.window import FRAMES_A_SECOND, share_the_interpreter
 from learning import Agent, Model, load_model
 from tests.benchmarks.families import random_sparse
-from tests.benchmarks.timing import MEGABYTE, duration, print_header, print_row
+from tests.benchmarks.timing import duration, print_header, print_row
 from tests.game.user import User
 
 SECONDS = 3
@@ -47,7 +48,10 @@ def frames(options):
             times = _frame_times(user, seconds, act)
             user.app.close()
         print_row(name, *map(duration, np.percentile(times, [50, 99, 100])))
-    print()
+
+
+def training(options):
+    share_the_interpreter()
     print_header("flat out, 1280×800", "99% of frames", "of headless speed", "Stop", "memory")
     for board, name in (("3x3", "Blank"), ("4x4", "Blank 4x4")):
         print_row(board, *_training(board, name, options))
@@ -57,13 +61,13 @@ def _training(board, name, options):
     user = User("train", seed=options.seed, threaded=True, request=Request(agent=name))
     user.press(*FLAT_OUT, "space")
     times = _frame_times(user, 5)
-    memory_before, began = _peak_memory(), time.perf_counter() - 5
+    memory_before, began = _memory(), time.perf_counter() - 5
     times += _frame_times(user, options.training_seconds - 5)
     pressed = time.perf_counter()
     user.press("space")
     user.frame()
     stopped, games = time.perf_counter() - pressed, user.screen.state.games
-    memory = f"{memory_before:.0f} to {_peak_memory():.0f} MB"
+    memory = f"{memory_before:.0f} to {_memory():.0f} MB"
     user.app.close()
     sample, start = min(games, 30_000_000), time.perf_counter()
     Agent(board=board).train(sample, seed=options.seed)
@@ -71,8 +75,8 @@ def _training(board, name, options):
     return duration(np.percentile(times, 99)), f"{share:.0%}", duration(stopped), memory
 
 
-def _peak_memory():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MEGABYTE
+def _memory():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2**20
 
 
 def _frame_times(user, seconds, act=None):

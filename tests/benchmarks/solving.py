@@ -13,7 +13,6 @@ from tests.benchmarks.peers import SOLVERS, quantecon_model
 from tests.benchmarks.timing import Timing, cost, duration, print_header, print_row, timed
 
 TOLERANCE = 1e-6
-GAMMAS = (0.9, 0.99, 0.999)
 # The most states on which a setting is tried. These never win on large models, and take minutes.
 MOST_STATES = {"pi": 500_000, "mpi k=400": 500_000, "mpi": 500_000} | dict.fromkeys(
     ("mpi 10", "mpi serial", "mpi gs"), 50_000
@@ -24,9 +23,9 @@ def solves(options):
     _warm_up(options.seed)
     ratios, tiny = defaultdict(list), []
     print_header("family", "rewards", "states", "γ", "`solve`", "fastest peer", "its cost", "ratio")
-    for size, name, rewards in product(options.sizes, FAMILIES, REWARDS):
+    for size, name, rewards in product(options.sizes, options.families, REWARDS):
         P, R = FAMILIES[name](size, rewards, options.seed)
-        for gamma in GAMMAS:
+        for gamma in options.gammas:
             ours = timed(partial(_our_solver, P, R, gamma))
             patience = 0.5 + 3.5 * ours.seconds
             label, peer = _fastest_peer(P, R, gamma, ours.answer, patience)

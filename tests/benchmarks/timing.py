@@ -63,7 +63,7 @@ def _measure(prepare, limit):
 def duration(seconds):
     if seconds == math.inf:
         return "slower"
-    return f"{seconds:.2f} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
+    return f"{seconds:.2f} s" if seconds >= 0.9995 else f"{1000 * seconds:.3g} ms"
 
 
 def cost(timing):
