@@ -11,7 +11,7 @@ import pygame
 from game.ui import lettering
 from game.ui.box import Box, Point
 from game.ui.icons import icon_svg
-from game.ui.sprites import Sprites, fill_of, from_svg, stroke_of
+from game.ui.sprites import Sprites, fill_of, from_svg, path_through, stroke_of
 from game.ui.theme import BODY, DARK, Colour, Style
 
 Align = Literal["left", "centre", "right"]
@@ -219,19 +219,19 @@ class Canvas:
     def stroked(
         self, points: Sequence[Point], colour: Colour, width: float, dashed: bool
     ) -> Placed:
-        paint = stroke_of(colour, width * self.scale, 4 * self.scale if dashed else 0)
-        return self._shape("polyline", points, paint, width)
+        return self._shape(points, stroke_of(colour, width * self.scale), width, 4 if dashed else 0)
 
     def covered(self, points: Sequence[Point], colour: Colour) -> Placed:
-        return self._shape("polygon", points, fill_of(colour), 0)
+        return self._shape(points, fill_of(colour), 0, 0)
 
-    def _shape(self, element: str, points: Sequence[Point], paint: str, width: float) -> Placed:
+    def _shape(self, points: Sequence[Point], paint: str, width: float, dash: float) -> Placed:
         scale, pad = self.scale, math.ceil(width * self.scale / 2) + 2
         xs, ys = [x * scale for x, _ in points], [y * scale for _, y in points]
         left, top = int(min(xs)) - pad, int(min(ys)) - pad
-        listed = " ".join(f"{x - left:.2f},{y - top:.2f}" for x, y in zip(xs, ys, strict=True))
+        inside = [(x - left, y - top) for x, y in zip(xs, ys, strict=True)]
+        path = path_through(inside, dash * scale, (dash + width) * scale)
         size = int(max(xs)) + pad - left, int(max(ys)) + pad - top
-        return from_svg(f'<{element} points="{listed}" {paint}/>', size), (left, top)
+        return from_svg(f'<path d="{path}" {paint}/>', size), (left, top)
 
     def _set(
         self, text: str, box: Box, style: Style, colour: Colour, align: Align, elide: bool

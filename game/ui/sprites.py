@@ -1,13 +1,17 @@
 """Smooth shapes come from SVG, because pygame's own are jagged; this renders and keeps them."""
 
 import io
-from collections.abc import Callable, Hashable
+import math
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
+from itertools import accumulate, pairwise, starmap
 from typing import Any, TypeVar, TypeVarTuple
 
+import numpy as np
 import pygame
 
 from game.assets import ROOT
+from game.ui.box import Point
 from game.ui.theme import Colour
 
 Made = TypeVar("Made")
@@ -61,9 +65,20 @@ def fill_of(colour: Colour) -> str:
     return f'fill="rgb{colour[:3]}" fill-opacity="{colour[3] / 255:.3f}"'
 
 
-def stroke_of(colour: Colour, width: float, dash: float = 0) -> str:
-    dashes = f' stroke-dasharray="{dash:.1f} {dash + width:.1f}"' if dash else ""
+def stroke_of(colour: Colour, width: float) -> str:
     return (
         f'fill="none" stroke="rgb{colour[:3]}" stroke-opacity="{colour[3] / 255:.3f}" '
-        f'stroke-width="{width:.2f}" stroke-linecap="round" stroke-linejoin="round"{dashes}'
+        f'stroke-width="{width:.2f}" stroke-linecap="round" stroke-linejoin="round"'
     )
+
+
+def path_through(points: Sequence[Point], dash: float = 0, gap: float = 0) -> str:
+    """An SVG path, dashed if `dash` is not 0. The renderer's own dashes can leave stray lines."""
+    if not dash:
+        return "M" + " ".join(f"{x:.2f},{y:.2f}" for x, y in points)
+    along = list(accumulate(starmap(math.dist, pairwise(points)), initial=0.0))
+    count = max(1, round(along[-1] / (dash + gap)))
+    period = along[-1] / count
+    ends = np.add.outer(np.arange(count), [0, dash / (dash + gap)]) * period
+    xs, ys = (np.interp(ends, along, side) for side in zip(*points, strict=True))
+    return "".join(path_through(list(zip(x, y, strict=True))) for x, y in zip(xs, ys, strict=True))

@@ -13,6 +13,14 @@ from learning.notation import short_fraction, write_number
 from learning.tictactoe.board import Board
 from learning.tictactoe.records import Option
 
+# The edge of a cell with rounded corners, in shares of its size.
+_TILE_EDGE = [
+    (x + 0.08 * math.cos(angle), y + 0.08 * math.sin(angle))
+    for quarter, (x, y) in enumerate([(0.91, 0.91), (0.09, 0.91), (0.09, 0.09), (0.91, 0.09)])
+    for angle in (math.pi / 2 * (quarter + step / 4) for step in range(5))
+]
+_TILE_EDGE.append(_TILE_EDGE[0])
+
 
 class CellValue(NamedTuple):
     value: float
@@ -122,13 +130,12 @@ def _draw_value(ui: Ui, key: Hashable, cell: Box, shown: CellValue, fractions: b
     if shown.tried:
         ui.fill(cell, theme.value_colour(value), radius)
     else:
-        paint = stroke_of(theme.faint, 130 / cell.w, 400 / cell.w)
-        ui.svg(f'<rect x="1" y="1" width="98" height="98" rx="9" {paint}/>', cell, "0 0 100 100")
+        ui.stroke([cell.at(*share) for share in _TILE_EDGE], theme.faint, 1.3, dashed=True)
     ink = theme.on_scale if shown.tried else theme.muted
     style = NUMBER.sized(max(11, cell.w * 0.2))
     text = brief(value, fractions, longest=7 if cell.w >= 70 else 4)
     ui.text(text, cell, style, ink, "centre")
-    if cell.w >= 70:
+    if cell.w >= 84:
         remark = shown.remark or ("" if shown.tried else "never tried")
         ui.text(remark, _foot(cell), SMALL, ink, "centre")
 

@@ -31,7 +31,11 @@ def draw_chart(ui: Ui, box: Box, scene: Scene) -> list[Box]:
     if scene.values is None and scene.exact is None:
         curves = [("Reward for being in each state", model.state_reward, theme.good)]
         limits = Scene(model, scene.number, model.state_reward).span
-    series = [Series(name, *outline_of(y), colour) for name, y, colour in curves if y is not None]
+    # A last state that only ends the episode would make the curve plunge at its peak.
+    shown = len(model.states) - (isinstance(model.layout, Chart) and bool(model.terminal[-1]))
+    series = [
+        Series(name, *outline_of(y[: shown or 1]), ink) for name, y, ink in curves if y is not None
+    ]
     room = legend(ui, room, series[::-1])
     if scene.policy is not None:
         room, lower = room.columns(2, 16)
