@@ -48,6 +48,9 @@ class Tabs:
 
     def _open(self, name: str, kind: type[Screen]) -> None:
         request = self._waiting.pop(name)
+        if self.session.jobs.threaded:
+            # With a real clock, each collection that looked over numba's objects would drop frames.
+            gc.freeze()
         if name == self.name:
             self.screens[name] = kind(self.session)
             self.screens[name].show(request)
@@ -56,6 +59,4 @@ class Tabs:
 def _prepared(name: str) -> type[Screen]:
     kind: type[Screen] = resolve_name(f"game.screens.{name}.screen:{name.title()}Screen")
     kind.prepare()
-    # numba leaves a million objects behind, and each full collection would cost four frames.
-    gc.freeze()
     return kind
