@@ -119,7 +119,7 @@ class _Belief:
         kinds = np.flatnonzero(self.seen).astype(np.int32)
         steps, choice = steps_of(world, kinds), world.choice_of_outcomes()[kinds]
         share = self.seen[kinds] / self.tries[choice]
-        seen = (
+        seen = Outcomes(
             steps.state,
             steps.action,
             steps.next_state,
@@ -129,7 +129,7 @@ class _Belief:
         )
         state, action = world.state_of_choices()[self.tries == 0], dynamics.action[self.tries == 0]
         unseen = np.broadcast_arrays(state, action, state, 1.0, 0.0, True)
-        table = Outcomes(*map(np.append, seen, unseen))
+        table = Outcomes(*(np.append(*parts) for parts in zip(seen, unseen, strict=True)))
         visited = np.bincount(steps.state, minlength=len(world.states)) > 0
         return rebuilt(
             world,

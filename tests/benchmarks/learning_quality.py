@@ -152,7 +152,7 @@ def claims():
     yield "TD nears the optimum and passes minimax", f"{exploits} of 20 seeds", exploits >= 19
 
 
-def report_four_by_four(seed, every=2_000_000, games=150_000_000):
+def report_four_by_four(seed, every=2_000_000, games=100_000_000):
     checks = history(Agent(board="4x4").train(0, seed=seed), every, games)
     first = next((n for n, holds in checks.items() if holds), None)
     if first is None:
