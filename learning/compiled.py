@@ -186,9 +186,11 @@ def _dispatcher(function: Any) -> Any:
     from numba import njit
 
     # numba notices changes to a function's own file only, so its cache is named for all of them.
-    twin = FunctionType(function.__code__, function.__globals__)
+    twin = FunctionType(function.__code__, dict(function.__globals__))
     twin.__qualname__ = f"{function.__name__}_{_digest_of_sources()}"
-    return njit(cache=True, nogil=True, **_options[function] | {"forceinline": False})(twin)
+    dispatcher = njit(cache=True, nogil=True, **_options[function] | {"forceinline": False})(twin)
+    twin.__globals__[function.__name__] = dispatcher  # for a function that calls itself
+    return dispatcher
 
 
 @cache

@@ -8,9 +8,9 @@ from learning.notation import counted, short_fraction
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.analysis.evaluation import Evaluation, Strength
 from learning.tictactoe.analysis.table_view import table_rows
+from learning.tictactoe.base_agent import SELF
 from learning.tictactoe.rules.board import SEATS, Board, to_move
 from learning.tictactoe.storage.agent_list import find_agent
-from learning.tictactoe.table_agent import SELF
 
 
 def evaluate(arguments: Namespace) -> None:

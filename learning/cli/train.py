@@ -19,11 +19,11 @@ from learning.signals import handling_endings
 from learning.store import Store
 from learning.tictactoe.agent import MAX_GAMES, Agent
 from learning.tictactoe.analysis.evaluation import Evaluation
+from learning.tictactoe.base_agent import SELF
 from learning.tictactoe.curves import Curves, Run
 from learning.tictactoe.rules.board import SEATS, Board
 from learning.tictactoe.settings import PRESETS, Settings, default_games, describe
 from learning.tictactoe.storage.agent_list import AgentList, find_agent, rescue
-from learning.tictactoe.table_agent import SELF
 from learning.tictactoe.td import Schedule
 
 _RESULTS = ("win", "draw", "loss")
@@ -35,7 +35,7 @@ def train(arguments: Namespace) -> int:
     if arguments.out:
         files.look_at(arguments.out)
     agent = _prepared_agent(arguments)
-    games = default_games(agent.board) if arguments.games is None else arguments.games
+    games = default_games(agent.settings) if arguments.games is None else arguments.games
     games, games_before = checked_count("--games", games, high=MAX_GAMES), agent.games
     run = Run(agent) if arguments.csv or arguments.plot else None
     agent.compile_for(games)  # now, while Ctrl-C need not wait for a save

@@ -1,6 +1,8 @@
 """The agent as people use it: trained against anyone, asked about positions, judged and saved."""
 
 import os
+import zlib
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,25 +14,32 @@ from learning.notation import counted
 from learning.tictactoe.analysis import evaluation
 from learning.tictactoe.analysis.evaluation import Badge, Evaluation
 from learning.tictactoe.analysis.exact import ExactValues
-from learning.tictactoe.analysis.search import RESULT_NAMES, perfect_results
+from learning.tictactoe.base_agent import SELF, BaseAgent
+from learning.tictactoe.connect_four.look_ahead import Outlook, looking_ahead
+from learning.tictactoe.patterns.why import Why, why
+from learning.tictactoe.perfect_play import perfect_play
 from learning.tictactoe.players.fixed import Player
 from learning.tictactoe.players.opponents import PlayerLike, as_player
+from learning.tictactoe.players.policy import ROUNDING
 from learning.tictactoe.position import Position
 from learning.tictactoe.records import Option
 from learning.tictactoe.rules.board import SEATS, Board, checked_seat
-from learning.tictactoe.rules.graph import graph_of
-from learning.tictactoe.settings import Settings
+from learning.tictactoe.rules.connect_four import CONNECT_FOUR, board_named
+from learning.tictactoe.settings import PatternSettings, Settings, default_settings
 from learning.tictactoe.storage.agent_file import read_agent, write_agent
-from learning.tictactoe.table_agent import SELF, TableAgent
+from learning.tictactoe.table_values import graph_against
 
 MAX_GAMES = 10**15
 
 
-class Agent(TableAgent):
-    """A TD(0) learner. Keywords change single settings: `Agent(board="4x4", epsilon=0.1)`."""
+class Agent(BaseAgent):
+    """A TD learner. Keywords change single settings: `Agent(board="4x4", epsilon=0.1)`.
+
+    Its values stand in a table. With `patterns=True`, or on Connect Four, they sum patterns.
+    """
 
     def __init__(self, settings: Settings | None = None, **changes: Any) -> None:
-        super().__init__(_changed(settings or Settings(), changes))
+        super().__init__(_changed(settings, changes))
         self._player: Player | None = None
         self._exact: tuple[object, ExactValues] | None = None
 
@@ -62,9 +71,11 @@ class Agent(TableAgent):
         """Set whom it trains against, in which seat, and from which seed. Self-play takes both."""
         seat = checked_seat(self.seat if seat is None else seat, (*SEATS, "both"))
         seed = None if seed is None else chosen_seed(seed)
+        if self.has_patterns and not (opponent is None or _is_self(opponent)):
+            raise InputError("an agent with patterns trains by self-play only: name no opponent")
         player = self.training_opponent() if opponent is None else _opponent(opponent)
         if player is not None:
-            player.policy(self.graph_against(player))
+            player.policy(graph_against(self.graph, player))
         self._player = player
         self.opponent, self.seat = (player.name, seat) if player else (SELF, "both")
         if seed is not None:
@@ -87,32 +98,58 @@ class Agent(TableAgent):
 
     def value(self, position: str) -> float:
         """V(position), for the player who has just moved."""
-        return float(self.table.values[self.graph.node(self.board.checked(position))])
+        return float(self.V.of([self.board.checked(position)])[0])
 
     def move_values(self, position: str) -> dict[int, float]:
-        """The value of each free cell, for the player who is to move."""
+        """The value of each free cell or column, for the player who is to move."""
         following = self.board.moves(self.board.checked(position))
-        values = self.table.values[self.graph.nodes(following.values())]
-        return dict(zip(following, values.tolist(), strict=True))
+        return dict(zip(following, self.V.of(following.values()).tolist(), strict=True))
+
+    def best_move(self, position: str, look_ahead: bool = False) -> int:
+        """Its favourite cell or column. Among equals the choice is arbitrary, but repeats."""
+        position = self._unfinished(position)
+        if look_ahead:
+            *_, outlook = self.looking_ahead(position)
+        values = outlook.totals if look_ahead else self.move_values(position)
+        best = [move for move, value in values.items() if value >= max(values.values()) - ROUNDING]
+        return best[zlib.crc32(position.encode()) % len(best)]
+
+    def looking_ahead(self, position: str) -> Iterator[Outlook]:
+        """A search with its values at the leaves, in slices. The last has looked furthest."""
+        if self.board != CONNECT_FOUR:
+            raise InputError(f"an agent looks ahead only in Connect Four, not on {self.board}")
+        return looking_ahead(self.patterns, self._unfinished(position))
+
+    def why(self, position: str, move: int, patterns: int = 4) -> Why:
+        """The patterns that do most to give a move its value."""
+        following = self.board.moves(self._unfinished(position))
+        if move not in following:
+            raise InputError(self.board.refusal(move))
+        return why(self.patterns, following[move], checked_count("patterns", patterns))
 
     def options(self, position: str) -> dict[int, Option]:
         """For each free cell, its learned value and visits, and its result under perfect play."""
         following = self.board.moves(self.board.checked(position))
-        entries, symmetric = self.graph.nodes(following.values()), graph_of(self.board, True)
-        results = perfect_results(symmetric)[symmetric.nodes(following.values())]
-        options = {}
-        for (cell, after), entry, result in zip(following.items(), entries, results, strict=True):
-            value, visits = float(self.table.values[entry]), int(self.table.visits[entry])
-            finished = self.board.is_finished(after)
-            options[cell] = Option(cell, after, value, visits, finished, RESULT_NAMES[result])
-        return options
+        visits, results = [None] * len(following), {}
+        if self.board.is_enumerable:
+            visits = self.V.visits[self.graph.nodes(following.values())].tolist()
+            results = perfect_play(self.board, position)
+        values, is_finished = self.V.of(following.values()).tolist(), self.board.is_finished
+        return {
+            cell: Option(cell, after, value, count, is_finished(after), results.get(cell, ""))
+            for (cell, after), value, count in zip(following.items(), values, visits, strict=True)
+        }
+
+    def perfect_play(self, position: str) -> dict[int, str]:
+        """What each move leads to under perfect play. The agent itself never uses this."""
+        return perfect_play(self.board, position)
 
     def position(self, text: str) -> Position:
         """The position with the agent's value for each move, which a notebook shows as a board."""
         return Position(self.board, self.board.checked(text), self.options(text))
 
     def exact_move_values(self, position: str) -> dict[int, float]:
-        """What `move_values` converges to. Empty if its training opponent is no longer at hand."""
+        """What `move_values` converges to. Empty for patterns, or if its opponent is gone."""
         following = self.board.moves(self.board.checked(position))
         try:
             values = self.exact().values[self.graph.nodes(following.values())]
@@ -122,10 +159,10 @@ class Agent(TableAgent):
 
     def exact(self) -> ExactValues:
         """The values that this training converges to, kept until it trains again."""
-        opponent = self.training_opponent()
+        opponent, table = self.training_opponent(), self.table
         key = (self.settings, opponent, self.training_games)
         if self._exact is None or self._exact[0] != key:
-            self._exact = key, ExactValues(self.settings, self.epsilon, opponent, self.table.values)
+            self._exact = key, ExactValues(self.settings, self.epsilon, opponent, table.values)
         return self._exact[1]
 
     def evaluate(self, opponent: PlayerLike = "random") -> Evaluation:
@@ -148,19 +185,37 @@ class Agent(TableAgent):
     def load(cls, path: str | os.PathLike[str]) -> "Agent":
         return read_agent(Path(path), cls)
 
+    def _unfinished(self, text: str) -> str:
+        position = self.board.checked(text)
+        if self.board.is_finished(position):
+            winner = self.board.winner(position)
+            ending = f"{winner} has won" if winner else "it is a draw"
+            raise InputError(f"there is no move to make in {position}: {ending}")
+        return position
+
+
+def _is_self(opponent: PlayerLike) -> bool:
+    return isinstance(opponent, str) and opponent.strip().lower() == SELF
+
 
 def _opponent(opponent: PlayerLike) -> Player | None:
-    is_self = isinstance(opponent, str) and opponent.strip().lower() == SELF
-    return None if is_self else as_player(opponent)
+    return None if _is_self(opponent) else as_player(opponent)
 
 
-def _changed(settings: Settings, changes: dict[str, Any]) -> Settings:
-    if not isinstance(settings, Settings):
+def _changed(settings: Settings | None, changes: dict[str, Any]) -> Settings:
+    """Without `settings`, the changes are to the defaults for their board and kind of agent."""
+    if not isinstance(settings, Settings | None):
         raise InputError(f"expected Settings or keywords such as board='4x4', not {settings!r}")
-    if "line" in changes:
-        board = changes.get("board", settings.board)
-        size = board.size if isinstance(board, Board) else board
-        changes["board"] = Board.parse(size, changes.pop("line"))
+    board, line = changes.pop("board", (settings or Settings).board), changes.pop("line", None)
+    if line is not None or not isinstance(board, Board):
+        board = board_named(board.size if isinstance(board, Board) else board, line)
+    patterns = changes.pop("patterns", None)
+    if not isinstance(patterns, bool | None):
+        raise InputError(f"patterns must be True or False, not {patterns!r}")
+    settings = settings or default_settings(board, bool(patterns))
+    if patterns not in (None, isinstance(settings, PatternSettings)):
+        kind = "a table" if patterns else "patterns"
+        raise InputError(f"patterns={patterns} does not suit this agent for {board}: it has {kind}")
     if unknown := changes.keys() - vars(settings).keys():
         raise InputError(f"there is no setting {min(unknown)!r}: use {', '.join(vars(settings))}")
-    return replace(settings, **changes)
+    return replace(settings, board=board, **changes)

@@ -13,6 +13,7 @@ from learning.tictactoe.agent import MAX_GAMES, Agent
 from learning.tictactoe.analysis.evaluation import Chances, Evaluation, chances, evaluate
 from learning.tictactoe.analysis.search import best_response
 from learning.tictactoe.analysis.traps import Trap, find_trap
+from learning.tictactoe.base_agent import SELF
 from learning.tictactoe.curves import checkpoints
 from learning.tictactoe.players.evolution import Evolution
 from learning.tictactoe.players.fixed import Player
@@ -20,7 +21,6 @@ from learning.tictactoe.players.opponents import PlayerLike, as_player
 from learning.tictactoe.players.policy import Policy
 from learning.tictactoe.rules.board import CLASSIC, SEATS, Board
 from learning.tictactoe.rules.graph import Graph
-from learning.tictactoe.table_agent import SELF
 
 DEFAULT_GAMES = 200_000
 TD, EVOLUTION, MINIMAX = "td", "evolution", "minimax"

@@ -1,6 +1,8 @@
 """One game between a person and the agent, which learns by the same update as in training."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,20 +10,19 @@ from learning.errors import InputError, checked_number
 from learning.tictactoe import td
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.players.levels import PLAY_EPSILON
-from learning.tictactoe.records import KINDS, Backup, Game, Move, MoveKind, backup_of, watched
+from learning.tictactoe.records import KINDS, Game, Move, MoveKind
 from learning.tictactoe.rules.board import checked_seat, to_move
 from learning.tictactoe.rules.play import no_plies
 from learning.tictactoe.settings import checked_schedule
-from learning.watching import Write
 
 
-@dataclass
-class _Before:
+class _Before(NamedTuple):
     """What a move changed in the agent, as it was before."""
 
+    agent: Agent
     training_games: int
     person_games: int
-    rows: list[tuple[int, float, int, int]] = field(default_factory=list)
+    unlearn: Callable[[], None]
 
 
 class Match:
@@ -81,53 +82,40 @@ class Match:
         if not self.is_persons_turn:
             raise InputError("the game is over" if self.is_finished else "it is the agent's turn")
         if cell not in self.agent.board.moves(self.position):
-            raise InputError(f"cell {cell} is not free")
+            raise InputError(self.agent.board.refusal(cell))
         return self._play(int(cell), "opponent")
 
-    def agent_moves(self) -> Move:
+    def agent_moves(self, preferences: Mapping[int, float] | None = None) -> Move:
+        """It goes by its values, or by `preferences` for the moves, such as a search has found."""
         if not self.is_agents_turn:
             raise InputError("the game is over" if self.is_finished else "it is your turn")
         epsilon = checked_number("epsilon", self.epsilon, 0, 1)
-        following = self.agent.board.moves(self.position)
-        entries = self.agent.graph.nodes(following.values())
-        values, spare = self.agent.table.values, no_plies(len(entries)).spare
-        move, kind = td.epsilon_greedy(values, entries, epsilon, self._rng, spare)
-        return self._play(list(following)[move], KINDS[kind])
+        options = preferences or self.agent.move_values(self.position)
+        values, moves = np.array([*options.values()]), np.arange(len(options), dtype=np.uint32)
+        move, kind = td.epsilon_greedy(
+            values, moves, epsilon, self._rng, no_plies(len(moves)).spare
+        )
+        return self._play(list(options)[move], KINDS[kind])
 
     def undo(self) -> Move:
         """Take back the last move, and what the agent learned from it unless it trained since."""
         if not self.moves:
             raise InputError("there is no move to undo")
-        before, table = self._history.pop(), self.agent.table
-        if before.training_games == self.agent.training_games:
-            self.agent.person_games = before.person_games
-            for entry, *row in reversed(before.rows):
-                table.values[entry], table.visits[entry], table.updates[entry] = row
+        before, agent = self._history.pop(), self.agent
+        if before.agent is agent and before.training_games == agent.training_games:
+            agent.person_games = before.person_games
+            before.unlearn()
         move, self.moves = self.moves[-1], self.moves[:-1]
         return move
 
     def _play(self, cell: int, kind: MoveKind) -> Move:
-        agent = self.agent
-        alpha = (
-            agent.settings.alpha if self.alpha is None else checked_schedule("alpha", self.alpha)
-        )
+        agent, settings = self.agent, self.agent.settings
+        if self.alpha is not None:
+            settings = replace(settings, alpha=checked_schedule("alpha", self.alpha))
         position, options = agent.board.moves(self.position)[cell], agent.move_values(self.position)
-        move = Move(to_move(self.position), cell, position, kind, options, ())
-        self._history.append(_Before(agent.training_games, agent.person_games))
-        if self.learning:
-            move = replace(move, backups=self._learn((*self.moves, move), alpha))
-        self.moves += (move,)
-        return move
-
-    def _learn(self, moves: tuple[Move, ...], alpha: td.Schedule) -> tuple[Backup, ...]:
-        agent, positions = self.agent, [move.position for move in moves]
-        finished, entries = agent.board.is_finished(positions[-1]), agent.graph.nodes(positions)
-        agent.person_games += finished
-        self._history[-1].rows += zip(entries, *(a[entries] for a in agent.table), strict=True)
-        kinds = np.array([KINDS.index(move.kind) for move in moves])
-        plies = no_plies(0)._replace(afterstates=entries, kinds=kinds)
-        writes: list[Write] = []
-        table, rule = watched(agent.table, writes), agent.settings.rule._replace(alpha=alpha)
-        td.learn_from_move(table, rule, plies, len(moves) - 1, finished)
-        position_of = dict(zip(entries, positions, strict=True))
-        return tuple(backup_of(each, position_of[each.entry], positions[-1]) for each in writes)
+        moves = (*self.moves, Move(to_move(self.position), cell, position, kind, options, ()))
+        unlearn = agent.V.undoing([move.position for move in moves])
+        self._history.append(_Before(agent, agent.training_games, agent.person_games, unlearn))
+        backups = agent.learn_from(moves, settings) if self.learning else ()
+        self.moves += (replace(moves[-1], backups=backups),)
+        return self.moves[-1]

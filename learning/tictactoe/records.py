@@ -29,13 +29,25 @@ class Backup:
 
 
 @dataclass(frozen=True)
+class PatternBackup(Backup):
+    """target = 1 − [(1 − lam) × next_value + lam × next_return], and the weights move towards it.
+
+    `alpha` is each weight's first step size. `new_value` is the value after all the game's backups.
+    """
+
+    lam: float
+    next_value: float
+    next_return: float | None  # None if the reply explored: then `next_value` is the best reply's
+
+
+@dataclass(frozen=True)
 class Move:
     seat: str
-    cell: int
+    cell: int  # or the column, in Connect Four
     position: str  # after the move
     kind: MoveKind  # "opponent" is any move that is not the agent's, a person's included
-    options: Mapping[int, float]  # the table's value of each free cell, just before the move
-    backups: tuple[Backup, ...]  # those that the move set off; a game's last move may have two
+    options: Mapping[int, float]  # the agent's value for each move on offer, just before the move
+    backups: tuple[Backup, ...]  # those that the move set off; a game's last move may have more
 
     @property
     def value(self) -> float:
@@ -56,14 +68,14 @@ class Game:
 
 @dataclass(frozen=True)
 class Option:
-    """A free cell. Values and results are for the player who would move there."""
+    """A free cell, or a column. Values and results are for the player who would move there."""
 
     cell: int
     position: str  # after the move
     value: float
-    visits: int  # 0: the agent has never moved there
+    visits: int | None  # 0: the agent has never moved there. Connect Four's are not counted
     finished: bool  # the move ends the game, so its value is fixed rather than learned
-    perfect_play: str  # "win", "draw" or "loss"
+    perfect_play: str  # "win", "draw" or "loss". Empty for Connect Four, where solving takes time
 
 
 def watched(table: Table, writes: list[Write]) -> Table:

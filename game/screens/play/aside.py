@@ -4,14 +4,14 @@ from functools import partial
 
 from game.screens.play.state import PlayState
 from game.screens.tictactoe.board import brief, draw_board, draw_mark
-from game.screens.tictactoe.narration import moves_in, opponent_in_words, working_of
+from game.screens.tictactoe.narration import opponent_in_words, working_of
 from game.ui.box import Box
 from game.ui.interface import Ui
 from game.ui.scrolling import Column
 from game.ui.theme import BODY, GAP, HEADLINE, NUMBER, SMALL, STRONG, TIGHT
 from game.ui.widgets import scale_legend
 from learning.tictactoe.records import Option
-from learning.tictactoe.rules.board import other_seat, to_move
+from learning.tictactoe.rules.board import moves_in, other_seat, to_move
 
 HEADLINES = {"you": "You win", "agent": "The agent wins", "draw": "A draw"}
 ROW = 22

@@ -32,7 +32,7 @@ CellValues = dict[int, CellValue]
 
 
 def learned_values(options: Mapping[int, Option]) -> CellValues:
-    return {cell: CellValue(o.value, o.finished or o.visits > 0) for cell, o in options.items()}
+    return {cell: CellValue(o.value, o.finished or o.visits != 0) for cell, o in options.items()}
 
 
 def seat_colour(theme: Theme, seat: str) -> Colour:

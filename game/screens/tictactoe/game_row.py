@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from game.screens.screen import Session
 from game.screens.tictactoe.board import brief, draw_small_board
-from game.screens.tictactoe.narration import moves_in, seat_of, working_of
+from game.screens.tictactoe.narration import seat_of, working_of
 from game.ui.arrows import Curve, arrow
 from game.ui.box import Box
 from game.ui.controls import Action, Callback, Control
 from game.ui.interface import Ui
 from game.ui.theme import SMALL, SMALL_NUMBER
 from learning.tictactoe.records import Backup, Game, Move
-from learning.tictactoe.rules.board import Board
+from learning.tictactoe.rules.board import Board, moves_in
 
 ARC_ROOM = 34
 SHARED_ARC_ROOM = 22  # where there are arrows on both sides

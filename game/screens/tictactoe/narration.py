@@ -4,16 +4,12 @@ from functools import lru_cache
 
 from learning.notation import Working, afterstate_update
 from learning.tictactoe.records import Backup, Move
-from learning.tictactoe.rules.board import other_seat, to_move
+from learning.tictactoe.rules.board import moves_in, other_seat, to_move
 
 
 @lru_cache(maxsize=64)
 def working_of(backup: Backup) -> Working:
     return afterstate_update(backup.old_value, backup.alpha, backup.target, backup.new_value)
-
-
-def moves_in(position: str) -> int:
-    return len(position) - position.count(".")
 
 
 def seat_of(position: str) -> str:

@@ -12,9 +12,9 @@ from game.ui.box import Box
 from game.ui.interface import Ui
 from game.ui.scrolling import Column
 from game.ui.theme import GAP, NUMBER, SMALL, STRONG, TIGHT, TITLE
+from learning.tictactoe.base_agent import SELF
 from learning.tictactoe.records import Backup, Game
 from learning.tictactoe.rules.board import to_move
-from learning.tictactoe.table_agent import SELF
 
 COUNTER_WIDTH = 190
 SAMPLE_GAP = 10

@@ -8,9 +8,9 @@ from game.screens.tictactoe.narration import (
 )
 from game.screens.train.state import TrainState
 from game.screens.train.viewer import Viewer
+from learning.tictactoe.base_agent import SELF
 from learning.tictactoe.curves import Curves
 from learning.tictactoe.rules.board import SEATS
-from learning.tictactoe.table_agent import SELF
 
 _NOTICEABLE = 5e-5  # half the last digit of a score on the screen
 

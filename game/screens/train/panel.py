@@ -16,8 +16,8 @@ from game.ui.theme import TIGHT
 from game.ui.transport import Stepping, transport_rows
 from game.ui.widgets import button, segmented
 from learning.tictactoe.agent import MAX_GAMES
+from learning.tictactoe.base_agent import SELF
 from learning.tictactoe.settings import FALLING_ALPHA, FALLING_EPSILON, PRESETS
-from learning.tictactoe.table_agent import SELF
 from learning.tictactoe.td import Schedule
 
 SEEDS, GAMES = range(10**15), range(1, MAX_GAMES + 1)

@@ -10,8 +10,8 @@ from game.screens.train.setup import Setup
 from game.ui.controls import Callback
 from learning.errors import InputError
 from learning.tictactoe.agent import Agent
+from learning.tictactoe.base_agent import SELF
 from learning.tictactoe.players.levels import Level
-from learning.tictactoe.table_agent import SELF
 
 WORTH_KEEPING = 10  # games
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from game.screens.tictactoe.menus import board_name
 from learning.tictactoe.agent import Agent
+from learning.tictactoe.base_agent import SELF
 from learning.tictactoe.rules.board import CLASSIC
 from learning.tictactoe.settings import Settings, describe
-from learning.tictactoe.table_agent import SELF
 
 
 @dataclass(frozen=True)

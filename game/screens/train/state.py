@@ -12,11 +12,11 @@ from game.screens.train.setup import Setup
 from game.screens.train.trainer import Trainer
 from game.ui.jobs import NewestJob
 from learning.errors import InputError
+from learning.tictactoe.base_agent import SELF
 from learning.tictactoe.curves import Curves
 from learning.tictactoe.players.fixed import named_player
 from learning.tictactoe.rules.board import Board
 from learning.tictactoe.settings import Settings
-from learning.tictactoe.table_agent import SELF
 
 SECONDS_BEFORE_SAYING_SO = 0.25  # of background work, after which the screen says that it waits
 

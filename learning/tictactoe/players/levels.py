@@ -1,14 +1,16 @@
 """The four levels: agents that are really trained, on the spot, by self-play."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from learning.tictactoe.base_agent import Kind
 from learning.tictactoe.rules.board import CLASSIC, Board
-from learning.tictactoe.settings import FALLING_ALPHA, Settings, default_games
-from learning.tictactoe.table_agent import Kind
+from learning.tictactoe.rules.connect_four import board_named
+from learning.tictactoe.settings import Settings, default_games, default_settings
 from learning.tictactoe.td import Schedule
 
 GAMES = {"Blank": 0, "Novice": 300, "Skilled": 1_500, "Master": 1_000_000}
+PATTERN_GAMES = {"Blank": 0, "Novice": 2_000, "Skilled": 30_000, "Master": 1_000_000}
 FIRST_LEVEL = "Novice"
 SEED = 1
 PLAY_EPSILON = 0.1
@@ -20,32 +22,42 @@ NOVICE_ALPHA = Schedule(1.0, half_life=4.0)
 class Level:
     rank: str
     board: Board = CLASSIC
+    patterns: bool = False  # in place of a table; Connect Four always has them
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "patterns", self.patterns or not self.board.is_enumerable)
 
     @classmethod
     def named(cls, name: str) -> "Level | None":
-        """The level with a name such as `Novice`, `Master 4x4` or `Master 4x4 line 3`."""
-        pattern = rf"({'|'.join(GAMES)})(?: (\d+x\d+)(?: line (\d))?)?"
-        if not (found := re.fullmatch(pattern, name, re.IGNORECASE)):
+        """The level of a name such as `Novice`, `Master 4x4 line 3` or `Master Connect Four`."""
+        game = r"(?: (\d+x\d+|connect[ -]four)(?: line (\d))?)?"
+        if not (found := re.fullmatch(rf"({'|'.join(GAMES)}){game}( patterns)?", name, re.I)):
             return None
-        rank, size, line = found.groups()
-        return cls(rank.title(), Board.parse(size or CLASSIC.size, int(line) if line else None))
+        rank, size, line, patterns = found.groups()
+        board = board_named(size or CLASSIC.size, int(line) if line else None)
+        return cls(rank.title(), board, bool(patterns))
 
     @property
     def name(self) -> str:
-        if self.board == CLASSIC:
-            return self.rank
-        usual_line = self.board == Board.parse(self.board.size)
-        return f"{self.rank} {self.board.size}" + ("" if usual_line else f" line {self.board.line}")
+        board = self.board
+        if not board.is_enumerable:
+            return f"{self.rank} {board}"
+        size = "" if board == CLASSIC else f" {board.size}"
+        line = "" if board == Board.parse(board.size) else f" line {board.line}"
+        return f"{self.rank}{size}{line}{' patterns' * self.patterns}"
 
     @property
     def games(self) -> int:
         """A larger board gets more games, up to the length of its default training run."""
-        run = default_games(self.board)
-        return min(GAMES[self.rank] * run // default_games(CLASSIC), max(run, GAMES["Master"]))
+        if self.patterns:
+            return PATTERN_GAMES[self.rank] // (10 if self.board.is_enumerable else 1)
+        run = default_games(Settings(self.board))
+        return min(GAMES[self.rank] * run // default_games(Settings()), max(run, GAMES["Master"]))
 
     def untrained(self, kind: type[Kind], seed: int = SEED) -> Kind:
-        alpha = NOVICE_ALPHA if self.rank == "Novice" else FALLING_ALPHA
-        agent = kind(Settings(self.board, alpha))
+        settings = default_settings(self.board, self.patterns)
+        is_taught = self.rank == "Novice" and not self.patterns
+        agent = kind(replace(settings, alpha=NOVICE_ALPHA) if is_taught else settings)
         agent.reseed(seed)
         return agent
 

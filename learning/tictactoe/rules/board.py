@@ -6,9 +6,14 @@ numbered from 1 in reading order. A seat is "X" or "O".
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from operator import itemgetter
+from typing import ClassVar
+
+import numpy as np
 
 from learning.errors import InputError, checked_count
 
@@ -22,6 +27,9 @@ class Board:
     columns: int = 3
     line: int = 3
 
+    is_enumerable: ClassVar[bool] = True  # whether all its positions can be listed
+    move_noun: ClassVar[str] = "cell"
+
     def __post_init__(self) -> None:
         for name in ("rows", "columns"):
             object.__setattr__(self, name, checked_count(name, getattr(self, name), 2))
@@ -29,7 +37,8 @@ class Board:
             raise InputError(
                 f"a {self.size} board has {self.cells:,} cells and up to "
                 f"{_most_positions(self.cells)} positions, too many for a table; "
-                f"the limit is {MAX_CELLS} cells, or {_most_positions(MAX_CELLS)} positions"
+                f"the limit is {MAX_CELLS} cells, or {_most_positions(MAX_CELLS)} positions. "
+                "For Connect Four, the board is connect-four"
             )
         longest = max(self.rows, self.columns)
         line = checked_count(f"the line on a {self.size} board", self.line, 2, longest)
@@ -40,7 +49,9 @@ class Board:
         """The board of a size such as `3x4`. A line is by default as long as its shorter side."""
         found = re.fullmatch(r"\s*(\d{1,6})\s*[xX×]\s*(\d{1,6})\s*", str(size))
         if not found:
-            raise InputError(f"a board is written as rows x columns, such as 3x4, not {size!r}")
+            raise InputError(
+                f"a board is connect-four, or rows x columns such as 3x4, not {size!r}"
+            )
         rows, columns = map(int, found.groups())
         return cls(rows, columns, min(rows, columns) if line is None else line)
 
@@ -74,16 +85,44 @@ class Board:
             if run[-1][0] < self.rows and 0 <= run[-1][1] < self.columns
         )
 
+    @property
+    def stacks(self) -> tuple[tuple[int, ...], ...]:
+        """For each move, the cells that it can fill, in the order in which they fill."""
+        return tuple((cell,) for cell in range(1, self.cells + 1))
+
+    @cached_property
+    def symmetries(self) -> tuple[tuple[int, ...], ...]:
+        """Each way to turn or mirror the board, as the image of each cell. Identity is first."""
+        grid = np.arange(1, self.cells + 1).reshape(self.rows, self.columns)
+        grids = [grid, grid[::-1], grid[:, ::-1], grid[::-1, ::-1]]
+        if self.rows == self.columns:
+            grids += [mirrored.T for mirrored in grids]
+        images, stacks = (tuple(each.ravel().tolist()) for each in grids), self.stacks
+        # Connect Four cannot be turned upside down.
+        return tuple(i for i in images if tuple(i[cell - 1] for cell in stacks[0]) in stacks)
+
+    def marks(self, position: str) -> str:
+        """What stands in each cell, row by row."""
+        return position
+
+    def cell_of(self, position: str, move: int) -> int:
+        """The cell that a move would fill."""
+        return move
+
+    def refusal(self, move: object) -> str:
+        """Why a move that is not among `moves` cannot be made."""
+        return f"cell {move} is not free"
+
     def winning_cells(self, position: str) -> tuple[int, ...]:
         """The cells of a completed line, in order along it, or () if there is none."""
         return next(iter(self._completed(position)), ())
 
     def winner(self, position: str) -> str | None:
         cells = self.winning_cells(position)
-        return position[cells[0] - 1] if cells else None
+        return self.marks(position)[cells[0] - 1] if cells else None
 
     def is_finished(self, position: str) -> bool:
-        return "." not in position or self.winner(position) is not None
+        return moves_in(position) == self.cells or self.winner(position) is not None
 
     def moves(self, position: str) -> dict[int, str]:
         """Each cell that may be played, with the position that follows."""
@@ -123,15 +162,23 @@ class Board:
         return None
 
     def _completed(self, position: str) -> list[tuple[int, ...]]:
-        full = ("X" * self.line, "O" * self.line)
-        return [line for line in self.lines if "".join(position[c - 1] for c in line) in full]
+        marks, full = f" {self.marks(position)}", (("X",) * self.line, ("O",) * self.line)
+        return [line for line, marks_on in self._line_readers if marks_on(marks) in full]
+
+    @cached_property
+    def _line_readers(self) -> list[tuple[tuple[int, ...], Callable[[str], object]]]:
+        return [(line, itemgetter(*line)) for line in self.lines]
 
 
 CLASSIC = Board()
 
 
+def moves_in(position: str) -> int:
+    return len(position) - position.count(".")
+
+
 def to_move(position: str) -> str:
-    return SEATS[position.count("X") - position.count("O")]
+    return SEATS[moves_in(position) % 2]
 
 
 def other_seat(seat: str) -> str:

@@ -54,12 +54,8 @@ def images(codes: NDArray[np.integer], turns: Codes) -> Codes:
 @cache
 def symmetries(board: Board) -> Codes:
     """Each way to turn or mirror the board, as the image of every mask. The identity is first."""
-    grid = np.arange(board.cells, dtype=np.uint32).reshape(board.rows, board.columns)
-    grids = [grid, grid[::-1], grid[:, ::-1], grid[::-1, ::-1]]
-    if board.rows == board.columns:
-        grids += [mirrored.T for mirrored in grids]
-    bits = _every_mask(board)[:, None] >> grid.ravel() & 1
-    return np.array([bits @ (1 << moved.ravel()) for moved in grids], np.uint32)
+    bits = _every_mask(board)[:, None] >> np.arange(board.cells, dtype=np.uint32) & 1
+    return np.array([bits @ (1 << np.array(image) - 1) for image in board.symmetries], np.uint32)
 
 
 @cache

@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from learning.errors import InputError
 from learning.tictactoe.rules import codes
 from learning.tictactoe.rules.board import Board
 from learning.tictactoe.rules.codes import Codes
@@ -156,6 +157,8 @@ class Graph:
 
 @lru_cache(maxsize=6)
 def graph_of(board: Board, symmetric: bool) -> Graph:
+    if not board.is_enumerable:
+        raise InputError(f"this needs a list of every position, and {board} has far too many")
     return Graph(board, symmetric)
 
 

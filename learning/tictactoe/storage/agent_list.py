@@ -9,6 +9,7 @@ from pathlib import Path
 
 from learning.disk import check_writable, unused_path
 from learning.errors import InputError
+from learning.slices import answer_of
 from learning.store import Store, unused_name
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.players.levels import GAMES, Level
@@ -30,19 +31,13 @@ class AgentList(Store):
         self._sets_aside_damaged = sets_aside_damaged
         self._learning_seen: dict[str, object] = {}
 
-    def names(self, board: Board = CLASSIC) -> list[str]:
+    def names(self, board: Board = CLASSIC, patterns: bool = False) -> list[str]:
         """The levels for `board`, then every other saved agent, whatever its board."""
-        levels = [Level(rank, board).name for rank in GAMES]
+        levels = [Level(rank, board, patterns).name for rank in GAMES]
         return levels + [name for name in saved_names(self.folder) if name not in levels]
 
     def open(self, name: str) -> Agent:
-        opening = self.opening(name)
-        while True:
-            try:
-                next(opening)
-            except StopIteration as end:
-                agent: Agent = end.value
-                return agent
+        return answer_of(self.opening(name))
 
     def opening(self, name: str) -> Generator[float, None, Agent]:
         """`open` in slices, each giving the share of a level's training that is done."""
@@ -147,4 +142,4 @@ def _check_name(name: str) -> None:
 
 def _learning(agent: Agent) -> object:
     """Changes whenever the agent learns."""
-    return agent.games, agent.seed, agent.settings, zlib.crc32(agent.table.values.data)
+    return agent.games, agent.seed, agent.settings, zlib.crc32(agent.V.learned.data)

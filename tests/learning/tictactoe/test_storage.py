@@ -40,7 +40,7 @@ def test_rows_are_keyed_by_position(saved):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"header": lambda h: json.dumps(json.loads(h.item()) | {"version": 2})}, "newer"),
+        ({"header": lambda h: json.dumps(json.loads(h.item()) | {"version": 3})}, "newer"),
         ({"header": lambda h: "[]"}, "not a Value Lab agent"),
         ({"values": lambda values: values * np.nan}, "out of range"),
         ({"visits": lambda visits: visits[1:]}, "wrong type or length"),

@@ -1,0 +1,1 @@
+"""What only Connect Four needs: looking ahead, a solver for the exact answer, sampled strength."""
