@@ -1,6 +1,6 @@
 """Training with learning curves: exact strength, measured at log-spaced checkpoints."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count, pairwise, takewhile
 from typing import NamedTuple
@@ -85,13 +85,7 @@ class Run:
 
     def training(self, games: int) -> Iterator[int]:
         """As `Agent.training`, with a point at each checkpoint passed."""
-        agent, start = self._agent, self._agent.games
-        while (left := start + games - agent.games) > 0:
-            due = next_checkpoint(agent.board, agent.games)
-            for _ in agent.training(min(left, due - agent.games)):
-                if agent.games == due:
-                    self.measure()
-                yield agent.games - start
+        return training_with_checkpoints(self._agent, games, self.measure)
 
     def measure(self) -> None:
         """Add a point for now, as at the end of a run, unless there is one."""
@@ -99,6 +93,18 @@ class Run:
         if not points or points[-1].games < self._agent.games:
             point = Candidate.of(self._agent).measured(self._benchmark)
             self.curves = replace(self.curves, checkpoints=(*points, point))
+
+
+def training_with_checkpoints(
+    agent: Agent, games: int, measure: Callable[[], None]
+) -> Iterator[int]:
+    start = agent.games
+    while (left := start + games - agent.games) > 0:
+        due = next_checkpoint(agent.board, agent.games)
+        for _ in agent.training(min(left, due - agent.games)):
+            if agent.games == due:
+                measure()
+            yield agent.games - start
 
 
 def benchmark_of(agent: Agent) -> Player:
