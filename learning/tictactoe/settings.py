@@ -12,9 +12,9 @@ from learning.tictactoe.td import Rule, Schedule
 FALLING_ALPHA = Schedule(1.0, half_life=2.0)  # 2 / (2 + earlier updates)
 CONSTANT_EPSILON = Schedule(0.4)
 FALLING_EPSILON = Schedule(0.4, half_life=10_000.0)
-PATTERN_ALPHA, PATTERN_EPSILON = Schedule(0.07), Schedule(0.03)
+PATTERN_ALPHA, PATTERN_EPSILON = Schedule(0.07), Schedule(0.01)
 SMALL_BOARD_EPSILON = Schedule(0.4)
-NEAR_TIE = 0.12
+NEAR_TIE = 0.15
 
 
 @dataclass(frozen=True)
