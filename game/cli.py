@@ -17,6 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser, commands = build_parser()
     parser.epilog = "With no command, valuelab opens the window."
     parser.set_defaults(handler="game.window:open_window", screen="play", agent=None, model=None)
+    parser.set_defaults(board=None, patterns=False)
 
     window = add_command(commands, "open", "open the window on a screen", "game.window:open_window")
     record = add_command(
@@ -25,6 +26,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     for command in (window, record):
         command.add_argument("screen", choices=SCREENS)
         command.add_argument("--agent", help="a file, or the name of an agent in the list")
+        command.add_argument("--board", help="the game: connect-four, or a size such as 4x4")
+        command.add_argument(
+            "--patterns", action="store_true", help="an agent with patterns in place of a table"
+        )
         command.add_argument("--model", help="a built-in name, a file or gym:ID")
     record.add_argument("--out", type=Path, required=True, metavar="FILE.gif")
     record.add_argument("--theme", choices=("dark", "light"), default="dark")

@@ -101,7 +101,7 @@ def record(arguments: argparse.Namespace) -> None:
         raise InputError(f"--out needs a name ending in .gif, not {arguments.out}")
     check_writable(arguments.out)
     seed = chosen_seed(arguments.seed)
-    request = checked_request(arguments.screen, arguments.agent, arguments.model)
+    request = checked_request(arguments)
     agent = find_agent(request.agent) if request.agent else None
     # In a folder of its own, the recording neither depends on the user's data nor changes it.
     with TemporaryDirectory() as scratch, data_folder_at(Path(scratch)):

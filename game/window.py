@@ -26,7 +26,7 @@ LONGEST_STEP = 0.1
 
 def open_window(arguments: argparse.Namespace) -> None:
     _connect_to_display()
-    request = checked_request(arguments.screen, arguments.agent, arguments.model)
+    request = checked_request(arguments)
     settings, trouble = load_settings()
     window = _make_window(settings)
     app = App(window.get_surface(), settings, chosen_seed(None), Jobs(threaded=True))

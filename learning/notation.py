@@ -342,3 +342,18 @@ def afterstate_update(old: float, alpha: float, target: float, new: float) -> Wo
         relation="←",
         decimals=decimals,
     )
+
+
+def lambda_return(lam: float, value: float, later: float | None, result: float) -> Working:
+    """The target G of TD(λ), from the other player's next value and their `later` return.
+
+    There is no later return if their move explored, and `value` is then that of their best move.
+    """
+    theirs: Expression = value
+    formula = "1 − max V(s′)"
+    if later is not None:
+        theirs = plus(times(minus(Written(1, "1"), lam), value), times(lam, later))
+        formula = "1 − [(1 − λ) V(s′) + λ G′]"
+    slip = Slip(theirs, "That is the other player's return: take it from 1.")
+    expression = minus(Written(1, "1"), theirs)
+    return Working("G", formula, expression, result, lambda: [slip], decimals=2, is_rounded=True)

@@ -1,5 +1,6 @@
 """What the window asks of a screen, and what it gives one."""
 
+import argparse
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -17,6 +18,7 @@ from learning.notation import write_number
 
 if TYPE_CHECKING:
     from learning.markov.model import Model
+    from learning.tictactoe.rules.board import Board
 
 
 @dataclass(frozen=True)
@@ -28,18 +30,29 @@ class Request:
     pasted: str = ""
     code: str = ""  # a Python file, which is run only if the user then says so
     view: str = ""
+    board: "Board | None" = None  # the game to play or train on
+    patterns: bool = False  # on that board, in place of a table
 
 
-def checked_request(tab: str, agent: str | None, model: str | None) -> Request:
+def checked_request(arguments: argparse.Namespace) -> Request:
     """Made before anything opens, so that a mistake in an option exits with its cause."""
-    if agent and tab not in ("play", "train"):
-        raise InputError(f"--agent is for the play and train screens, not {tab}")
+    tab, agent, model = arguments.screen, arguments.agent, arguments.model
+    for option in ("agent", "board", "patterns"):
+        if getattr(arguments, option) and tab not in ("play", "train"):
+            raise InputError(f"--{option} is for the play and train screens, not {tab}")
     if model and tab != "rover":
         raise InputError(f"--model is for the rover screen, not {tab}")
     if model:
         from learning import load_model
 
         return Request(model=load_model(model))
+    if arguments.board or arguments.patterns:
+        from learning.tictactoe.rules.connect_four import board_named
+
+        if agent:
+            raise InputError("an agent has its own game: give --agent, or --board and --patterns")
+        board = board_named(arguments.board or "3x3")
+        return Request(board=board, patterns=arguments.patterns or not board.is_enumerable)
     if agent:
         from learning.tictactoe.players.levels import Level
         from learning.tictactoe.storage.agent_list import find_agent

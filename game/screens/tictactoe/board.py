@@ -5,27 +5,25 @@ from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from game.screens.tictactoe.discs import draw_discs, frame_colour, seat_colour
 from game.ui.box import Box, between
 from game.ui.interface import Ui
 from game.ui.sprites import fill_of, stroke_of
-from game.ui.theme import NUMBER, SMALL, Colour, Theme, faded, mixed
+from game.ui.theme import BOLD_NUMBER, NUMBER, SMALL, Colour, Theme, faded, mixed
 from learning.notation import short_fraction, write_number
 from learning.tictactoe.records import Option
 from learning.tictactoe.rules.board import Board
 
-# The edge of a cell with rounded corners, in shares of its size.
-_TILE_EDGE = [
-    (x + 0.08 * math.cos(angle), y + 0.08 * math.sin(angle))
-    for quarter, (x, y) in enumerate([(0.91, 0.91), (0.09, 0.91), (0.09, 0.09), (0.91, 0.09)])
-    for angle in (math.pi / 2 * (quarter + step / 4) for step in range(5))
-]
-_TILE_EDGE.append(_TILE_EDGE[0])
+VALUE_ROW = 0.9  # the room for the values above Connect Four's columns, in cells
+ROOM_FOR_REMARKS = 84  # the width that a cell needs for words under its value
 
 
 class CellValue(NamedTuple):
     value: float
     tried: bool = True  # an initial 0.50 must not look like a learned one
     remark: str = ""
+    shade: float | None = None  # its place on the colour scale, if that is not its value
+    is_favourite: bool = False
 
 
 CellValues = dict[int, CellValue]
@@ -35,38 +33,43 @@ def learned_values(options: Mapping[int, Option]) -> CellValues:
     return {cell: CellValue(o.value, o.finished or o.visits != 0) for cell, o in options.items()}
 
 
-def seat_colour(theme: Theme, seat: str) -> Colour:
-    return theme.cross if seat == "X" else theme.nought
+def board_aspect(board: Board) -> float:
+    """The width of what `draw_board` draws, over its height."""
+    return board.columns / (board.rows + (0 if board.is_enumerable else VALUE_ROW))
 
 
 def cell_boxes(box: Box, board: Board) -> dict[int, Box]:
     """The cells of the largest board that fits in `box`."""
-    side = min(box.w / board.columns, box.h / board.rows)
-    cells = box.centred(side * board.columns, side * board.rows).grid(board.rows, board.columns)
-    return {cell: place.inset(max(0.5, side * 0.03)) for cell, place in enumerate(cells, start=1)}
+    whole = box.fitted(board_aspect(board))
+    frame = whole.cut_bottom(whole.w / board.columns * board.rows)[0]
+    return dict(enumerate(frame.grid(board.rows, board.columns), start=1))
+
+
+def move_boxes(box: Box, board: Board) -> dict[int, Box]:
+    """Where each move is made: its cell, or its column with the value above it."""
+    if board.is_enumerable:
+        return cell_boxes(box, board)
+    return dict(enumerate(box.fitted(board_aspect(board)).columns(board.columns), start=1))
 
 
 def draw_board(
     ui: Ui, key: str, box: Box, board: Board, position: str, values: CellValues, fractions: bool
 ) -> dict[int, Box]:
-    """A board whose marks draw themselves in. Gives the cells."""
-    theme, cells = ui.theme, cell_boxes(box, board)
-    winning = board.winning_cells(position)
-    for cell, place in cells.items():
-        mark, radius = position[cell - 1], place.w * 0.09
-        if mark == "." and cell in values:
-            _draw_value(ui, (key, cell), place, values[cell], fractions)
-            continue
-        glow = ui.motion.ease((key, cell, "won"), 0.22 if cell in winning else 0)
-        ui.fill(place, mixed(theme.raised, seat_colour(theme, mark), glow), radius)
-        if mark != ".":
-            draw_mark(ui, place, mark, ui.motion.appear((key, cell, mark), 0.35))
-    if winning:
+    """A board whose marks draw themselves in, or whose discs fall. Gives `move_boxes`."""
+    cells, moves = cell_boxes(box, board), move_boxes(box, board)
+    side, marks = cells[1].w, board.marks(position)
+    (_draw_marks if board.is_enumerable else draw_discs)(ui, key, cells, board, position)
+    for move, shown in values.items():
+        if not board.is_enumerable:
+            chip = moves[move].cut_top(side * VALUE_ROW)[0].centred(side * 0.9, side * 0.56)
+            _draw_value(ui, (key, move), chip, shown, fractions)
+        elif marks[move - 1] == ".":
+            _draw_cell_value(ui, (key, move), cells[move], shown, fractions)
+    if winning := board.winning_cells(position):
         start, end = cells[winning[0]].centre, cells[winning[-1]].centre
-        line = [start, between(start, end, ui.motion.appear((key, "line"), 0.5))]
-        colour = faded(seat_colour(theme, position[winning[0] - 1]), 0.55)
-        ui.stroke(line, colour, cells[1].w * 0.035)
-    return cells
+        line = [start, between(start, end, ui.motion.appear((key, "line"), 0.6))]
+        ui.stroke(line, faded(ui.theme.text, 0.85), max(2, min(7, side * 0.09)))
+    return moves
 
 
 def draw_small_board(
@@ -86,23 +89,45 @@ def draw_mark(ui: Ui, cell: Box, mark: str, drawn: float = 1) -> None:
     ui.svg(f'<g transform="translate(50 50)">{shape}</g>', cell, "0 0 100 100")
 
 
+def _draw_marks(ui: Ui, key: str, cells: dict[int, Box], board: Board, position: str) -> None:
+    first, last, winning = cells[1], cells[board.cells], board.winning_cells(position)
+    width = max(1.5, first.w * 0.024)
+    for column in range(1, board.columns):
+        bar = Box(first.x + column * first.w - width / 2, first.y, width, last.bottom - first.y)
+        ui.fill(bar, ui.theme.faint, width / 2)
+    for row in range(1, board.rows):
+        bar = Box(first.x, first.y + row * first.h - width / 2, last.right - first.x, width)
+        ui.fill(bar, ui.theme.faint, width / 2)
+    for (cell, place), mark in zip(cells.items(), position, strict=True):
+        if cell in winning:
+            glow = mixed(ui.theme.card, seat_colour(ui.theme, mark), 0.2)
+            ui.fill(place.inset(place.w * 0.06), glow, place.w * 0.09)
+        if mark != ".":
+            draw_mark(ui, place, mark, ui.motion.appear((key, cell, mark), 0.35))
+
+
 @lru_cache(maxsize=128)
 def _small_board(board: Board, position: str, lit: tuple[int, ...], theme: Theme) -> str:
-    cells = []
-    for index, mark in enumerate(position):
+    size = f'width="{100 * board.columns}" height="{100 * board.rows}"'
+    cells = (
+        [] if board.is_enumerable else [f'<rect {size} rx="50" {fill_of(frame_colour(theme))}/>']
+    )
+    for index, mark in enumerate(board.marks(position)):
         (row, column), colour = divmod(index, board.columns), seat_colour(theme, mark)
-        ground = fill_of(mixed(theme.raised, colour, 0.28 if index + 1 in lit else 0))
-        cells.append(
-            f'<g transform="translate({100 * column + 50} {100 * row + 50})">'
-            f'<rect x="-46" y="-46" width="92" height="92" rx="14" {ground}/>'
-            f"{'' if mark == '.' else _mark(mark, colour, bold=True)}</g>"
-        )
+        if board.is_enumerable:
+            ground = fill_of(mixed(theme.raised, colour, 0.28 if index + 1 in lit else 0))
+            shape = f'<rect x="-46" y="-46" width="92" height="92" rx="14" {ground}/>'
+            shape += "" if mark == "." else _mark(mark, colour, bold=True)
+        else:
+            shape = f'<circle r="42" {fill_of(theme.card if mark == "." else colour)}/>'
+            shape += f'<circle r="44" {stroke_of(theme.text, 16)}/>' if index + 1 in lit else ""
+        cells.append(f'<g transform="translate({100 * column + 50} {100 * row + 50})">{shape}</g>')
     return "".join(cells)
 
 
 def _mark(mark: str, colour: Colour, bold: bool, drawn: float = 1) -> str:
     """SVG for a cell 100 wide that is centred on the origin."""
-    reach, paint = 24 if bold else 20, stroke_of(colour, 12 if bold else 7.5)
+    reach, paint = 24 if bold else 23, stroke_of(colour, 12 if bold else 8.5)
     if mark == "O":
         radius = reach + 2
         if drawn > 0.98:
@@ -116,20 +141,29 @@ def _mark(mark: str, colour: Colour, bold: bool, drawn: float = 1) -> str:
     return f'<path d="{path}" {paint}/>'
 
 
-def _draw_value(ui: Ui, key: Hashable, cell: Box, shown: CellValue, fractions: bool) -> None:
-    theme, radius = ui.theme, cell.w * 0.09
-    value = ui.motion.ease((key, "value"), shown.value)
-    if shown.tried:
-        ui.fill(cell, theme.value_colour(value), radius)
-    else:
-        ui.stroke([cell.at(*share) for share in _TILE_EDGE], theme.faint, 1.3, dashed=True)
-    ink = theme.on_scale if shown.tried else theme.muted
-    style = NUMBER.sized(max(11, cell.w * 0.2))
-    text = brief(value, fractions, longest=7 if cell.w >= 70 else 4)
-    ui.text(text, cell, style, ink, "centre")
-    if cell.w >= 84:
+def _draw_cell_value(ui: Ui, key: Hashable, cell: Box, shown: CellValue, fractions: bool) -> None:
+    chip = cell.centred(max(cell.w * 0.54, min(46, cell.w * 0.9)), max(cell.h * 0.28, 18))
+    _draw_value(ui, key, chip, shown, fractions)
+    if cell.w >= ROOM_FOR_REMARKS:
         remark = shown.remark or ("" if shown.tried else "never tried")
-        ui.text(remark, foot_of(cell), SMALL, ink, "centre")
+        words = Box(cell.x + 3, chip.bottom + 6, cell.w - 6, 18)
+        ui.text(remark, words, SMALL.sized(max(12, cell.w * 0.085)), ui.theme.muted, "centre")
+
+
+def _draw_value(ui: Ui, key: Hashable, chip: Box, shown: CellValue, fractions: bool) -> None:
+    theme, radius = ui.theme, chip.h * 0.28
+    value = ui.motion.ease((key, "value"), shown.value)
+    is_filled = shown.tried or shown.shade is not None
+    if is_filled:
+        ui.fill(chip, theme.value_colour(value if shown.shade is None else shown.shade), radius)
+    if not shown.tried:
+        corners = [chip.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]
+        ui.stroke(corners, theme.faint, 1.3, dashed=True)
+    if shown.is_favourite:
+        ui.outline(chip.inset(-3), theme.text, radius + 3, 2.5)
+    style = (BOLD_NUMBER if shown.is_favourite else NUMBER).sized(max(11, chip.h * 0.54))
+    text = brief(value, fractions, longest=7 if chip.w >= 60 else 4)
+    ui.text(text, chip, style, theme.on_scale if is_filled else theme.muted, "centre")
 
 
 def brief(value: float, fractions: bool, longest: int = 4) -> str:

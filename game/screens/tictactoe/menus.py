@@ -1,4 +1,4 @@
-"""Choosing a board and an opponent."""
+"""Choosing a game, a kind of agent and an opponent."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,9 +7,15 @@ from game.ui.controls import Action, Callback
 from game.ui.menu import menu
 from game.ui.panel import Panel
 from game.ui.slider import Adjustable, Span
-from learning.tictactoe.rules.board import Board
+from game.ui.widgets import segmented
+from learning.tictactoe.rules.board import CLASSIC, Board
+from learning.tictactoe.rules.connect_four import CONNECT_FOUR
 
-BOARDS = (Board(3, 3, 3), Board(3, 4, 3), Board(3, 4, 4), Board(4, 4, 3), Board(4, 4, 4))
+BOARDS = (CLASSIC, CONNECT_FOUR, Board(3, 4, 3), Board(3, 4, 4), Board(4, 4, 3), Board(4, 4, 4))
+KINDS = {
+    False: "One value for each position. It knows nothing of a position that it has not visited.",
+    True: "A value is a sum of learned patterns, so it also values positions that it has not seen.",
+}
 NOISY, USUAL_NOISE = "noisy", 0.2
 OPPONENTS = {
     "self": "Self-play: one table plays both seats, and learns from both.",
@@ -31,13 +37,26 @@ class Opponents(NamedTuple):
 
 
 def board_name(board: Board) -> str:
-    return f"{board.rows}×{board.columns}, {board.line} in a row"
+    if not board.is_enumerable:
+        return str(board)
+    return (
+        "Tic-tac-toe"
+        if board == CLASSIC
+        else f"{board.rows}×{board.columns}, {board.line} in a row"
+    )
 
 
 def board_row(panel: Panel, key: str, chosen: Board, choose: Callback[Board]) -> None:
     boards = {board: board_name(board) for board in (*BOARDS, chosen)}
-    tip = "A larger board has far more positions than the agent can visit."
-    menu(panel.ui, key, panel.labelled("Board"), boards, chosen, choose, tip)
+    tip = "The larger games have far more positions than an agent can visit."
+    menu(panel.ui, key, panel.labelled("Game"), boards, chosen, choose, tip)
+
+
+def kind_row(panel: Panel, key: str, board: Board, patterns: bool, choose: Callback[bool]) -> None:
+    """A table or patterns, as `key.table` and `key.patterns`. Connect Four leaves no choice."""
+    if board.is_enumerable:
+        labels = {False: "Table", True: "Patterns"}
+        segmented(panel.ui, key, panel.labelled("Learns"), KINDS, patterns, choose, labels)
 
 
 def opponent_rows(panel: Panel, key: str, label: str, opponents: Opponents, tip: str) -> None:
