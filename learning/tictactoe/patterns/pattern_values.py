@@ -1,7 +1,7 @@
 """Values that are sums of patterns. `td_lambda.py` learns their weights."""
 
 import copy
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import replace
 from typing import Self
 
@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from learning.compiled import fast
+from learning.slices import answer_of
 from learning.tictactoe.patterns import td_lambda
-from learning.tictactoe.patterns.layout import Indexes, contents_of, layout_of
+from learning.tictactoe.patterns.layout import EMPTY_STACK, Indexes, contents_of, layout_of
 from learning.tictactoe.patterns.network import Network, activate_boards, value_boards
 from learning.tictactoe.patterns.play import DRAW, NO_MOVE, WIN, Plies, no_plies
 from learning.tictactoe.records import KINDS, Backup, Game, Move, PatternBackup
@@ -22,7 +23,6 @@ from learning.tictactoe.settings import PatternSettings, Settings
 from learning.tictactoe.value_function import Training, restorer
 
 _WORK_OF_A_GAME = 50_000
-_BOARDS_AT_ONCE = 4_096  # their active weights stay in the cache
 
 
 class PatternValues:
@@ -49,10 +49,7 @@ class PatternValues:
 
     def active(self, positions: Iterable[str]) -> Indexes:
         """For each position a row, with the index of each pattern's weight."""
-        contents = contents_of(self.board, [self.board.marks(each) for each in positions])
-        active = np.empty((len(contents), len(self.layout.at_start)), np.int32)
-        fast(activate_boards, active.size * contents.shape[1])(self.layout, contents, active)
-        return active
+        return self._active(contents_of(self.board, [self.board.marks(each) for each in positions]))
 
     def of(self, positions: Iterable[str]) -> Floats:
         board, positions = self.board, list(positions)
@@ -63,10 +60,17 @@ class PatternValues:
         return values
 
     def of_every_position(self) -> Floats:
+        return answer_of(self.valuing_every_position())
+
+    def valuing_every_position(self) -> Generator[None, None, Floats]:
         graph = graph_of(self.board, self.symmetric)
-        blocks = (slice(at, at + _BOARDS_AT_ONCE) for at in range(0, graph.size, _BOARDS_AT_ONCE))
-        values = [self._of_unfinished(self.active(graph.positions(block))) for block in blocks]
-        return np.where(graph.won, WIN, np.where(graph.finished, DRAW, np.concatenate(values)))
+        values, cells = np.where(graph.won, WIN, DRAW), np.arange(self.board.cells, dtype=np.uint32)
+        for block in graph.backwards():
+            marks = graph.codes[block.nodes, None] >> cells
+            contents = EMPTY_STACK + (marks & 1) + 2 * (marks >> codes.SHIFT_OF_O & 1)
+            values[block.nodes] = self._of_unfinished(self._active(contents.astype(np.uint8)))
+            yield
+        return values
 
     def play(self, training: Training, games_in_all: int) -> None:
         self._play(training, games_in_all)
@@ -117,6 +121,11 @@ class PatternValues:
         twin = copy.copy(self)
         twin.network, twin.visits = Network(*map(np.copy, self.network)), self.visits.copy()
         return twin
+
+    def _active(self, contents: NDArray[np.uint8]) -> Indexes:
+        active = np.empty((len(contents), len(self.layout.at_start)), np.int32)
+        fast(activate_boards, active.size * contents.shape[1])(self.layout, contents, active)
+        return active
 
     def _of_unfinished(self, active: Indexes) -> Floats:
         values = np.empty(len(active))
