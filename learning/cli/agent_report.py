@@ -3,19 +3,27 @@
 from argparse import Namespace
 from dataclasses import asdict
 
+from learning.cli import connect_four_report
+from learning.cli.agents import opened_agent
 from learning.cli.output import print_cells, print_csv, print_json, print_table
+from learning.errors import InputError
 from learning.notation import counted, short_fraction
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.analysis.evaluation import Evaluation, Strength
 from learning.tictactoe.analysis.table_view import table_rows
 from learning.tictactoe.base_agent import SELF
 from learning.tictactoe.rules.board import SEATS, Board, to_move
-from learning.tictactoe.storage.agent_list import find_agent
 
 
 def evaluate(arguments: Namespace) -> None:
-    agent = find_agent(arguments.agent)
-    evaluation = agent.evaluate(arguments.opponent)
+    agent = opened_agent(arguments.agent)
+    if not agent.board.is_enumerable:
+        connect_four_report.evaluate(agent, arguments)
+        return
+    evaluation = agent.evaluate(
+        arguments.opponent, arguments.games, arguments.seed, arguments.look_ahead
+    )
+    assert isinstance(evaluation, Evaluation)
     if arguments.json:
         print_json({"games": agent.games, "opponent": evaluation.opponent} | by_seat(evaluation))
     elif arguments.csv:
@@ -49,8 +57,13 @@ def print_evaluation(evaluation: Evaluation, fractions: bool = False) -> None:
 
 
 def values(arguments: Namespace) -> None:
-    agent = find_agent(arguments.agent)
+    agent = opened_agent(arguments.agent)
     board = agent.board
+    if not board.is_enumerable:
+        connect_four_report.values(agent, arguments)
+        return
+    if arguments.look_ahead:
+        raise InputError(f"an agent looks ahead only in Connect Four, not on {board}")
     position = board.empty if arguments.position is None else board.checked(arguments.position)
     options = agent.options(position).values()
     if arguments.csv:
@@ -92,7 +105,12 @@ def _print_moves(agent: Agent, position: str, fractions: bool) -> None:
         limit = _written(exact[cell], ".4f", fractions) if exact else "unknown"
         visits = f"{option.visits:,}" if option.visits else "never"
         rows.append((str(cell), f"{option.value:.4f}", limit, visits, option.perfect_play))
-    print_table(("cell", "learned", "exact", "visits", "perfect play"), rows, "rrrrl")
+    header = ("cell", "learned", "exact", "visits", "perfect play")
+    if agent.has_patterns:  # they converge to no values that can be worked out
+        print_table(header[:2] + header[3:], (row[:2] + row[3:] for row in rows), "rrrl")
+        connect_four_report.print_why(agent, position, agent.best_move(position))
+    else:
+        print_table(header, rows, "rrrrl")
 
 
 def _written(chance: float, form: str, fractions: bool) -> str:

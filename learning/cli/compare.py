@@ -16,13 +16,14 @@ from learning.cli.plots import check_plot, save_plots
 from learning.figures.curves import Curve, Plot
 from learning.tictactoe.analysis.evaluation import Chances
 from learning.tictactoe.comparison import DEFAULT_GAMES, Comparison, Method, Point, comparing
-from learning.tictactoe.rules.board import CLASSIC, SEATS, Board
+from learning.tictactoe.rules.board import CLASSIC, SEATS
+from learning.tictactoe.rules.connect_four import board_named
 
 
 def compare(arguments: Namespace) -> None:
     check_plot(arguments)
     size = CLASSIC.size if arguments.board is None else arguments.board
-    board = Board.parse(size, arguments.line)
+    board = board_named(size, arguments.line)
     games = DEFAULT_GAMES if arguments.games is None else arguments.games
     with progress("Comparing", games) as show:
         for result in comparing(

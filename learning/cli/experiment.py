@@ -16,10 +16,8 @@ from learning.cli.plots import check_plot, save_plots
 from learning.errors import InputError
 from learning.figures.curves import Curve, Plot
 from learning.markov.races.experiments import EXPERIMENTS
-from learning.notation import counted
-from learning.tictactoe import experiments as chapter
-from learning.tictactoe.analysis.trials import BAND, DEFAULT_GAMES, DEFAULT_SEEDS, Findings, Panel
-from learning.tictactoe.experiments import experimenting
+from learning.tictactoe.analysis.trials import BAND, DEFAULT_GAMES, Findings, Panel
+from learning.tictactoe.experiments import QUESTIONS, experimenting
 
 
 def experiment(arguments: Namespace) -> None:
@@ -27,18 +25,17 @@ def experiment(arguments: Namespace) -> None:
     if arguments.name in EXPERIMENTS:
         _race(arguments)
         return
-    if arguments.name not in chapter.EXPERIMENTS:
-        names = ", ".join([*chapter.EXPERIMENTS, *EXPERIMENTS])
+    if arguments.name not in QUESTIONS:
+        names = ", ".join([*QUESTIONS, *EXPERIMENTS])
         raise InputError(f"there is no experiment '{arguments.name}': there are {names}")
     if arguments.episodes is not None:
         raise InputError(f"{arguments.name} is measured in games: use --games")
-    seeds = DEFAULT_SEEDS if arguments.seeds is None else arguments.seeds
     games = DEFAULT_GAMES if arguments.games is None else arguments.games
     with progress("Experimenting", games) as show:
-        for findings in experimenting(arguments.name, seeds, games, arguments.seed):
-            show(findings.games_done)
+        for findings in experimenting(arguments.name, arguments.seeds, games, arguments.seed):
+            show(games * findings.games_done // findings.games)
     if arguments.plot:
-        save_plots(arguments.plot, [_plot(panel) for panel in findings.panels])
+        save_plots(arguments.plot, [_plot(findings, panel) for panel in findings.panels])
     if arguments.json:
         print_json({"name": arguments.name} | asdict(findings))
     elif arguments.csv:
@@ -46,9 +43,9 @@ def experiment(arguments: Namespace) -> None:
             (panel.title, line.label, *point)
             for panel in findings.panels
             for line in panel.series
-            for point in zip(line.games, line.mean, line.low, line.high, strict=True)
+            for point in zip(line.games, findings.line(line), line.low, line.high, strict=True)
         )
-        print_csv(("measure", "condition", "games", "mean", "low", "high"), rows)
+        print_csv(("measure", "condition", "games", findings.average, "low", "high"), rows)
         print_note(f"seed {findings.seed}")
     else:
         _print_summary(findings)
@@ -70,20 +67,22 @@ def _race(arguments: Namespace) -> None:
 
 def _print_summary(findings: Findings) -> None:
     print(findings.question)
-    print(
-        f"The mean and percentiles of {findings.seeds} seeds from {findings.seed}, "
-        f"after {counted(findings.games, 'game')} each:"
-    )
+    print(f"The {findings.average} and percentiles of {findings.seeds} seeds from {findings.seed}:")
     rows = (
-        (panel.title, line.label, *(f"{end[-1]:.4f}" for end in (line.mean, line.low, line.high)))
+        (
+            panel.title,
+            line.label,
+            f"{line.games[-1]:,}",
+            *(f"{end[-1]:.4f}" for end in (findings.line(line), line.low, line.high)),
+        )
         for panel in findings.panels
         for line in panel.series
     )
     band = (f"{percentile}th" for percentile in BAND)
-    print_table(("measure", "condition", "mean", *band), rows, "ll")
+    print_table(("measure", "condition", "games", findings.average, *band), rows, "ll")
     print_paragraph(findings.caption)
 
 
-def _plot(panel: Panel) -> Plot:
-    curves = [Curve(s.label, s.games, s.mean, (s.low, s.high)) for s in panel.series]
+def _plot(findings: Findings, panel: Panel) -> Plot:
+    curves = [Curve(s.label, s.games, findings.line(s), (s.low, s.high)) for s in panel.series]
     return Plot(panel.title, "games", panel.unit, curves, log_x=True, log_y=panel.log_scale)

@@ -4,29 +4,39 @@ import sys
 import time
 from argparse import Namespace
 from contextlib import ExitStack, suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 from learning.cli.agent_report import by_seat, print_evaluation
+from learning.cli.agents import opened_agent, sampled
+from learning.cli.connect_four_report import described, print_sample
 from learning.cli.destinations import check_destination
-from learning.cli.output import print_csv, print_json, print_note, progress
-from learning.cli.plots import check_plot, save_plots
+from learning.cli.output import print_json, print_note, progress
+from learning.cli.plots import check_plot
+from learning.cli.training_curves import report_curves
 from learning.disk import data_folder, unused_path
 from learning.errors import InputError, checked_count
-from learning.figures.curves import Curve, Plot
 from learning.notation import counted
 from learning.signals import handling_endings
 from learning.store import Store
 from learning.tictactoe.agent import MAX_GAMES, Agent
 from learning.tictactoe.analysis.evaluation import Evaluation
 from learning.tictactoe.base_agent import SELF
-from learning.tictactoe.curves import Curves, Run
-from learning.tictactoe.rules.board import SEATS, Board
-from learning.tictactoe.settings import PRESETS, Settings, default_games, describe
-from learning.tictactoe.storage.agent_list import AgentList, find_agent, rescue
+from learning.tictactoe.connect_four.curves import SampledRun
+from learning.tictactoe.connect_four.evaluation import SampledEvaluation
+from learning.tictactoe.curves import Run
+from learning.tictactoe.rules.board import CLASSIC, SEATS, Board
+from learning.tictactoe.rules.connect_four import board_named
+from learning.tictactoe.settings import (
+    PRESETS,
+    PatternSettings,
+    Settings,
+    default_games,
+    default_settings,
+    describe,
+)
+from learning.tictactoe.storage.agent_list import AgentList, rescue
 from learning.tictactoe.td import Schedule
-
-_RESULTS = ("win", "draw", "loss")
 
 
 def train(arguments: Namespace) -> int:
@@ -37,7 +47,8 @@ def train(arguments: Namespace) -> int:
     agent = _prepared_agent(arguments)
     games = default_games(agent.settings) if arguments.games is None else arguments.games
     games, games_before = checked_count("--games", games, high=MAX_GAMES), agent.games
-    run = Run(agent) if arguments.csv or arguments.plot else None
+    kind = Run if agent.board.is_enumerable else SampledRun
+    run = kind(agent) if arguments.csv or arguments.plot else None
     agent.compile_for(games)  # now, while Ctrl-C need not wait for a save
 
     signals: list[int] = []
@@ -62,7 +73,7 @@ def train(arguments: Namespace) -> int:
             )
     try:
         if run:
-            _report_curves(run, arguments, stopped=bool(signals))
+            report_curves(run, arguments, stopped=bool(signals))
         if arguments.csv:
             print_note(f"seed {agent.seed}; saved {saved_as}")
         elif arguments.json:
@@ -97,9 +108,16 @@ def _may_overwrite(path: Path, arguments: Namespace) -> bool:
 
 def _prepared_agent(arguments: Namespace) -> Agent:
     if arguments.resume is None:
-        agent = Agent(_settings(Settings(), arguments))
+        board = _board(CLASSIC, arguments)
+        agent = Agent(_settings(default_settings(board, arguments.patterns), arguments))
     else:
-        agent = find_agent(arguments.resume)
+        agent = opened_agent(arguments.resume)
+        if (board := _board(agent.board, arguments)) != agent.board:
+            raise InputError(
+                f"an agent keeps its board ({agent.board}); train a new agent for {board}"
+            )
+        if arguments.patterns and not agent.has_patterns:
+            raise InputError(f"{arguments.resume} has a table; train a new agent for --patterns")
         agent.change(**vars(_settings(agent.settings, arguments)))
     agent.prepare(arguments.opponent, arguments.seat, arguments.seed)
     if agent.opponent == SELF and str(arguments.seat).upper() in SEATS:
@@ -107,18 +125,28 @@ def _prepared_agent(arguments: Namespace) -> Agent:
     return agent
 
 
+def _board(board: Board, arguments: Namespace) -> Board:
+    if arguments.board is None:
+        return board if arguments.line is None else board_named(board.size, arguments.line)
+    named = board_named(arguments.board, arguments.line)
+    keeps_line = arguments.resume is not None and arguments.line is None
+    return board if keeps_line and named.size == board.size else named
+
+
 def _settings(settings: Settings, arguments: Namespace) -> Settings:
     """`settings`, changed by the preset and then by the other options."""
-    board = settings.board
-    if arguments.board is not None or arguments.line is not None:
-        keeps_line = arguments.resume is not None and arguments.line is None
-        size = board.size if arguments.board is None else arguments.board
-        board = Board.parse(size, board.line if keeps_line else arguments.line)
-    settings = PRESETS.get(arguments.preset, settings)
-    plain = ("draw_value", "symmetry", "back_up_exploratory")
+    has_patterns = isinstance(settings, PatternSettings)
+    if arguments.preset == "default":
+        settings = default_settings(settings.board, has_patterns)
+    elif arguments.preset and has_patterns:
+        raise InputError(f"--preset {arguments.preset} is for a table, and this agent has patterns")
+    elif arguments.preset:
+        settings = replace(PRESETS[arguments.preset], board=settings.board)
+    if arguments.lam is not None and not has_patterns:
+        raise InputError("--lambda is for an agent with patterns, and this one has a table")
+    plain = ("draw_value", "symmetry", "back_up_exploratory", "lam")
     return replace(
         settings,
-        board=board,
         alpha=_schedule(settings.alpha, arguments.alpha, arguments.alpha_half_life),
         epsilon=_schedule(settings.epsilon, arguments.epsilon, arguments.epsilon_half_life),
         **{name: value for name in plain if (value := getattr(arguments, name)) is not None},
@@ -155,57 +183,39 @@ def _save_file(agent: Agent, out: Path, files: Store) -> Path:
 
 def _print_summary(agent: Agent, games: int, seconds: float, saved_as: str, stopped: bool) -> None:
     """A run that was stopped is not evaluated, since that takes seconds on a large board."""
-    evaluation = None if stopped else _evaluation(agent)
-    strength = {"opponent": evaluation.opponent} | by_seat(evaluation) if evaluation else None
     summary = {"games": agent.games, "games_played": games, "seed": agent.seed}
     summary_of_run = {"seconds": seconds, "agent": saved_as, "opponent": agent.opponent}
-    table = {"visited_share": agent.visited_share, "evaluation": strength}
-    print_json({**summary, **summary_of_run, **table})
+    learned: dict[str, object]
+    if agent.board.is_enumerable:
+        evaluation = None if stopped else _evaluation(agent)
+        strength = {"opponent": evaluation.opponent} | by_seat(evaluation) if evaluation else None
+        learned = {"visited_share": agent.visited_share, "evaluation": strength}
+    else:
+        success = None if stopped else described(_success(agent))
+        learned = {"used_share": agent.patterns.used_share, "evaluation": success}
+    print_json({**summary, **summary_of_run, **learned})
 
 
 def _evaluation(agent: Agent) -> Evaluation:
-    return agent.evaluate(agent.training_opponent() or "random")
+    return agent.exact_evaluation(agent.training_opponent() or "random")
+
+
+def _success(agent: Agent) -> SampledEvaluation:
+    return sampled(agent.sampling(seed=agent.seed))
 
 
 def _report(agent: Agent, games: int, seconds: float) -> None:
     settings = agent.settings
     in_all = f" ({agent.games:,} in all)" if agent.games > games else ""
     print(f"Played {counted(games, 'game')}{in_all} against {agent.opponent} in {seconds:.2f} s.")
+    lam = f"patterns; lambda {settings.lam:g}; " if isinstance(settings, PatternSettings) else ""
     print(
-        f"Board {agent.board}; alpha {describe(settings.alpha, 'updates')}; "
+        f"Board {agent.board}; {lam}alpha {describe(settings.alpha, 'updates')}; "
         f"epsilon {describe(settings.epsilon, 'games')}; seed {agent.seed}."
     )
-    print(f"It has visited {agent.visited_share:.1%} of {agent.graph.size - 1:,} positions.")
-    print_evaluation(_evaluation(agent))
-
-
-def _report_curves(run: Run, arguments: Namespace, stopped: bool) -> None:
-    if not stopped:
-        run.measure()
-    if arguments.plot:
-        save_plots(arguments.plot, [_plot(run.curves, seat) for seat in SEATS])
-    if arguments.csv:
-        _print_curves(run.curves)
-
-
-def _print_curves(curves: Curves) -> None:
-    chances = [f"{seat.lower()}_{result}" for seat in SEATS for result in _RESULTS]
-    rows = (
-        (p.games, *asdict(p.x).values(), *asdict(p.o).values(), p.unbeatable, p.visited_share)
-        for p in curves.checkpoints
-    )
-    print_csv(("games", *chances, "unbeatable", "visited_share"), rows)
-
-
-def _plot(curves: Curves, seat: str) -> Plot:
-    points = [point for point in curves.checkpoints if point.games > 0]
-    games = [point.games for point in points]
-    chances = [point.x if seat == "X" else point.o for point in points]
-    lines = [Curve(name, games, [getattr(c, name) for c in chances]) for name in _RESULTS]
-    best = curves.best_x if seat == "X" else curves.best_o
-    lines.append(Curve("most wins possible", games, [best.win] * len(games), dashed=True))
-    if since := curves.unbeatable_since:
-        lines.append(
-            Curve(f"{curves.goal} since game {since:,}", [since, since], [0, 1], dashed=True)
-        )
-    return Plot(f"As {seat} against {curves.opponent}", "games", "exact chance", lines, log_x=True)
+    if agent.board.is_enumerable:
+        print(f"It has visited {agent.visited_share:.1%} of {agent.graph.size - 1:,} positions.")
+        print_evaluation(_evaluation(agent))
+    else:
+        print(f"It has used {agent.patterns.used_share:.1%} of {len(agent.V.learned):,} weights.")
+        print_sample(_success(agent))

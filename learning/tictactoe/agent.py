@@ -4,6 +4,8 @@ import os
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +17,18 @@ from learning.tictactoe.analysis import evaluation
 from learning.tictactoe.analysis.evaluation import Badge, Evaluation
 from learning.tictactoe.analysis.exact import ExactValues
 from learning.tictactoe.base_agent import SELF, BaseAgent
+from learning.tictactoe.connect_four.evaluation import (
+    GAMES_LOOKING_AHEAD,
+    SampledEvaluation,
+    sampling,
+)
 from learning.tictactoe.connect_four.look_ahead import Outlook, looking_ahead
+from learning.tictactoe.connect_four.strength import GAMES
 from learning.tictactoe.patterns.why import Why, why
 from learning.tictactoe.perfect_play import perfect_play
+from learning.tictactoe.players.choosers import PERFECT, greedy_opponent
 from learning.tictactoe.players.fixed import Player
-from learning.tictactoe.players.opponents import PlayerLike, as_player
+from learning.tictactoe.players.opponents import PlayerLike, as_connect_four_opponent, as_player
 from learning.tictactoe.players.policy import ROUNDING
 from learning.tictactoe.position import Position
 from learning.tictactoe.records import Option
@@ -29,7 +38,7 @@ from learning.tictactoe.settings import PatternSettings, Settings, default_setti
 from learning.tictactoe.storage.agent_file import read_agent, write_agent
 from learning.tictactoe.table_values import graph_against
 
-MAX_GAMES = 10**15
+MAX_GAMES, MAX_SAMPLE = 10**15, 100_000
 
 
 class Agent(BaseAgent):
@@ -44,10 +53,12 @@ class Agent(BaseAgent):
         self._exact: tuple[object, ExactValues] | None = None
 
     def __repr__(self) -> str:
-        return f"<Agent: {self.board}, {self.games:,} games, against {self.opponent}>"
+        kind = ", patterns" if self.has_patterns else ""
+        return f"<Agent: {self.board}{kind}, {self.games:,} games, against {self.opponent}>"
 
     def _repr_html_(self) -> str:
-        games, opening = counted(self.games, "game"), self.position(self.board.empty)
+        games, empty = counted(self.games, "game"), self.board.empty
+        opening = Position(self.board, empty, self.options(empty))
         heading = f"An agent for {self.board}, after {games} against {self.opponent}"
         return html_block(heading, "<p>The value of each first move:</p>", opening.board_html())
 
@@ -102,7 +113,8 @@ class Agent(BaseAgent):
 
     def move_values(self, position: str) -> dict[int, float]:
         """The value of each free cell or column, for the player who is to move."""
-        following = self.board.moves(self.board.checked(position))
+        checked = self.board.checked if self.board.is_enumerable else self._unfinished
+        following = self.board.moves(checked(position))
         return dict(zip(following, self.V.of(following.values()).tolist(), strict=True))
 
     def best_move(self, position: str, look_ahead: bool = False) -> int:
@@ -123,7 +135,7 @@ class Agent(BaseAgent):
     def why(self, position: str, move: int, patterns: int = 4) -> Why:
         """The patterns that do most to give a move its value."""
         following = self.board.moves(self._unfinished(position))
-        if move not in following:
+        if not isinstance(move, Integral) or move not in following:
             raise InputError(self.board.refusal(move))
         return why(self.patterns, following[move], checked_count("patterns", patterns))
 
@@ -146,7 +158,9 @@ class Agent(BaseAgent):
 
     def position(self, text: str) -> Position:
         """The position with the agent's value for each move, which a notebook shows as a board."""
-        return Position(self.board, self.board.checked(text), self.options(text))
+        results = self.perfect_play(text)
+        options = {m: replace(o, perfect_play=results[m]) for m, o in self.options(text).items()}
+        return Position(self.board, self.board.checked(text), options)
 
     def exact_move_values(self, position: str) -> dict[int, float]:
         """What `move_values` converges to. Empty for patterns, or if its opponent is gone."""
@@ -165,10 +179,47 @@ class Agent(BaseAgent):
             self._exact = key, ExactValues(self.settings, self.epsilon, opponent, table.values)
         return self._exact[1]
 
-    def evaluate(self, opponent: PlayerLike = "random") -> Evaluation:
-        """The exact chances of its greedy policy in each seat, and whether it can be beaten."""
+    def evaluate(
+        self,
+        opponent: PlayerLike | None = None,
+        games: int | None = None,
+        seed: int | None = None,
+        look_ahead: bool = False,
+    ) -> Evaluation | SampledEvaluation:
+        """The exact chances of its greedy policy in each seat, by default against random.
+
+        Connect Four is sampled instead, by default against perfect play: see `sampling`.
+        """
+        if self.board.is_enumerable and (games, seed, look_ahead) == (None, None, False):
+            return self.exact_evaluation("random" if opponent is None else opponent)
+        *_, sample = self.sampling(opponent, games, seed, look_ahead)
+        return sample
+
+    def exact_evaluation(self, opponent: PlayerLike) -> Evaluation:
         player = self.player(SELF)
         return evaluation.evaluate(self.board, player, _opponent(opponent) or player)
+
+    def sampling(
+        self,
+        opponent: PlayerLike | None = None,
+        games: int | None = None,
+        seed: int | None = None,
+        look_ahead: bool = False,
+    ) -> Iterator[SampledEvaluation]:
+        """Games of Connect Four in each seat, or as X against perfect play, in slices."""
+        if self.board != CONNECT_FOUR:
+            raise InputError(
+                f"an agent for {self.board} is evaluated exactly: games, a seed and looking ahead "
+                "are for Connect Four"
+            )
+        usual = GAMES_LOOKING_AHEAD if look_ahead else GAMES
+        games = checked_count("games", usual if games is None else games, 1, MAX_SAMPLE)
+        if opponent is not None and _is_self(opponent):
+            other = greedy_opponent(SELF, self)
+        else:
+            other = as_connect_four_opponent(PERFECT if opponent is None else opponent)
+        choose = partial(self.best_move, look_ahead=look_ahead)
+        return sampling(choose, other, games, chosen_seed(seed), look_ahead)
 
     def badge(self, seat: str) -> Badge:
         """Whether its greedy policy always gets what perfect play gets in `seat`."""

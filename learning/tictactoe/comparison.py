@@ -66,8 +66,9 @@ class Comparison:
         score = {name: method.latest.score for name, method in self.methods.items()}
         return (
             f"Against {self.opponent}, over both seats, the best possible score is "
-            f"{score[PLANNER]:.3f}, which dynamic programming gets from a true description; "
-            f"a wrong one gives {score[MISLED_PLANNER]:.3f}. Minimax scores {score[MINIMAX]:.3f}. "
+            f"{score[PLANNER]:.3f}, which dynamic programming gets from a correct model of "
+            f"the opponent; a wrong one gives {score[MISLED_PLANNER]:.3f}. "
+            f"Minimax scores {score[MINIMAX]:.3f}. "
             f"After {counted(self.methods[TD].latest.games, 'game')} a seat, TD scores "
             f"{score[TD]:.3f} and evolution {score[EVOLUTION]:.3f}."
         )
@@ -97,6 +98,11 @@ def comparing(
     mistaken_for: "PlayerLike | None" = None,
 ) -> Iterator[Comparison]:
     """Snapshots between slices of work. `mistaken_for` is the wrong description for planning."""
+    if not board.is_enumerable:
+        raise InputError(
+            f"minimax and dynamic programming need a list of every position, and {board} has far "
+            "too many: compare them on a board such as 3x3"
+        )
     if opponent == SELF:
         raise InputError("a comparison needs a fixed opponent, such as random, not self")
     games, seed = checked_count("games", games, 1, MAX_GAMES), chosen_seed(seed)
@@ -115,7 +121,9 @@ def comparing(
             "dynamic programming", "the tree, and every habit of the opponent", planner(rival)
         ),
         MISLED_PLANNER: fixed(
-            "the same, misled", f"the tree, and that it is {wrong.name}", planner(wrong)
+            "dynamic programming, wrong model",
+            f"the tree, and that it faces {wrong.name}",
+            planner(wrong),
         ),
     }
     state = Comparison(board, rival.name, games, seed, learners.measured(methods))

@@ -1,15 +1,21 @@
-"""The questions of Sutton and Barto's first chapter, as experiments on the 3×3 board."""
+"""The questions of Sutton and Barto's first chapter, as experiments on the 3×3 board.
+
+`generalization.py` has one more, which needs a larger board.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from learning.errors import InputError
 from learning.notation import write_number
+from learning.tictactoe import generalization
 from learning.tictactoe.analysis.evaluation import chances, matches_perfect_play
 from learning.tictactoe.analysis.trials import (
     DEFAULT_GAMES,
     DEFAULT_SEEDS,
+    MAX_SEEDS,
     Condition,
     Experiment,
     Findings,
@@ -31,12 +37,26 @@ _ERROR = "mean error, weighted by reach"
 
 
 def experimenting(
-    name: str, seeds: int = DEFAULT_SEEDS, games: int = DEFAULT_GAMES, seed: int | None = None
+    name: str, seeds: int | None = None, games: int = DEFAULT_GAMES, seed: int | None = None
 ) -> Iterator[Findings]:
-    """Snapshots of one of `EXPERIMENTS` between slices of work. The last is the result."""
-    if name not in EXPERIMENTS:
-        raise InputError(f"there is no experiment {name!r}: choose {', '.join(EXPERIMENTS)}")
+    """Snapshots of one of `QUESTIONS` between slices of work. The last is the result."""
+    if name not in QUESTIONS:
+        raise InputError(f"there is no experiment {name!r}: choose {', '.join(QUESTIONS)}")
+    seeds = seed_counts(name).usual if seeds is None else seeds
+    if name == generalization.NAME:
+        return generalization.running(seeds, games, seed)
     return running(EXPERIMENTS[name], seeds, games, seed)
+
+
+class SeedCounts(NamedTuple):
+    usual: int
+    most: int
+
+
+def seed_counts(name: str) -> SeedCounts:
+    if name == generalization.NAME:
+        return SeedCounts(generalization.DEFAULT_SEEDS, generalization.MAX_SEEDS)
+    return SeedCounts(DEFAULT_SEEDS, MAX_SEEDS)
 
 
 def _score(opponent: str, conditions: Sequence[Condition], exploring: bool = False) -> Measure:
@@ -248,4 +268,8 @@ EXPERIMENTS = {
     "greedy": _greedy(),
     "exploratory-backups": _exploratory_backups(),
     "step-size": _step_size(),
+}
+QUESTIONS = {
+    **{name: experiment.question for name, experiment in EXPERIMENTS.items()},
+    generalization.NAME: generalization.QUESTION,
 }

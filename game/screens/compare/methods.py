@@ -29,15 +29,15 @@ METHODS = {
     MINIMAX: ("Minimax", 4, "It assumes a perfect opponent, so it never aims at a mistake."),
     PLANNER: ("Dynamic programming", 2, "The exact best reply to the opponent: none can beat it."),
     MISLED_PLANNER: (
-        "The same, misled",
+        "DP with a wrong model",
         3,
-        "The exact best reply to an opponent that it never meets.",
+        "Dynamic programming's best reply to an opponent that it never meets.",
     ),
 }
 # What the chapter claims: that one method's score is above or below another's.
 CLAIMS = (
     ("Minimax cannot exploit mistakes", MINIMAX, "below", PLANNER, "the best,"),
-    ("Planning needs a true description", MISLED_PLANNER, "below", PLANNER, "the best,"),
+    ("Planning needs a correct model", MISLED_PLANNER, "below", PLANNER, "the best,"),
     ("TD finds and exploits mistakes", TD, "above", MINIMAX, "minimax's"),
     ("Evolution gets less from its games", EVOLUTION, "below", TD, "TD's"),
 )

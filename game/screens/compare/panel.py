@@ -14,8 +14,8 @@ from game.ui.panel import Panel, side_panel
 from game.ui.theme import CONTROL_HEIGHT, TIGHT
 from game.ui.transport import Stepping, transport_rows
 from game.ui.widgets import radio, segmented
-from learning.tictactoe.analysis.trials import MAX_SEEDS
-from learning.tictactoe.experiments import EXPERIMENTS
+from learning.tictactoe.experiments import QUESTIONS, seed_counts
+from learning.tictactoe.generalization import TABLE_FACTOR
 
 IMPERFECT = ("random", "casual", "noisy", "first-free")
 SET_UPS = {
@@ -44,6 +44,12 @@ SET_UPS = {
         "The agents differ only in α. The exact values are those at which the backups of each "
         "position cancel out.",
     ),
+    "generalization": (
+        "Generalization",
+        "On the 4×4 board some agents keep a table, and some sum the weights of patterns. The "
+        f"table plays {TABLE_FACTOR} times as many games. A mistake turns a win into a draw or a "
+        "loss, or a draw into a loss.",
+    ),
 }
 SEEDS, GAMES = range(10**15), range(10, 100_000_001)
 
@@ -69,37 +75,40 @@ def _methods_rows(ui: Ui, panel: Panel, state: CompareState) -> None:
     real = Opponents(IMPERFECT, setup.opponent, setter(edit, "opponent"), rerun)
     tip = "The imperfect player that every method meets."
     opponent_rows(panel, "compare.opponent", "Opponent", real, tip)
-    others = [name for name in (*IMPERFECT, "minimax") if name != setup.opponent]
-    mistaken = Opponents(others, setup.mistaken_for, setter(edit, "mistaken_for"), rerun)
-    tip = "The wrong description that the misled planner is given."
-    opponent_rows(panel, "compare.mistaken", "Taken for", mistaken, tip)
-    tip = "Shows the gap between minimax and the best possible."
-    zoom = partial(setattr, state, "zoomed")
-    panel.switch("compare.zoom", "Zoom in on the best scores", state.zoomed, zoom, tip)
     panel.divider()
     panel.heading("The chapter's claims, over both seats")
     if comparison := state.methods.frame:
         claim_rows(ui, panel, state.session, comparison)
-    if panel.fold("compare.more", "Games and seed", "How long the learners play, and their seed."):
-        _count_row(panel, "games", setup.games, GAMES, rerun, "For each learner and seat.")
-        _count_row(panel, "seed", setup.seed, SEEDS, rerun, "It decides every game.")
+    if not panel.fold("compare.more", "More settings", "The wrong model, zoom, games and seed."):
+        return
+    others = [name for name in (*IMPERFECT, "minimax") if name != setup.opponent]
+    mistaken = Opponents(others, setup.mistaken_for, setter(edit, "mistaken_for"), rerun)
+    tip = "The opponent that dynamic programming with a wrong model plans for."
+    opponent_rows(panel, "compare.mistaken", "Wrong model", mistaken, tip)
+    tip = "Shows the gap between minimax and the best possible."
+    zoom = partial(setattr, state, "zoomed")
+    panel.switch("compare.zoom", "Zoom in on the best scores", state.zoomed, zoom, tip)
+    _count_row(panel, "games", setup.games, GAMES, rerun, "For each learner and seat.")
+    _count_row(panel, "seed", setup.seed, SEEDS, rerun, "It decides every game.")
 
 
 def _experiments_rows(ui: Ui, panel: Panel, state: CompareState) -> None:
     panel.heading("Choose a question")
-    for number, (name, experiment) in enumerate(EXPERIMENTS.items(), start=1):
+    for number, (name, question) in enumerate(QUESTIONS.items(), start=1):
         key, label = f"compare.experiment.{name}", SET_UPS[name][0]
-        run, tip = partial(state.run_experiment, name), f"{experiment.question}  ({number})"
+        run, tip = partial(state.run_experiment, name), f"{question}  ({number})"
         ui.shortcut(str(number), label, run, key)
         row = panel.column.row(CONTROL_HEIGHT, 2)
         control = Control(key, row, tip, run, group="compare.experiment", tip_beside=True)
         radio(ui, control, label, name == state.experiment, str(number))
     panel.column.row(TIGHT)
     panel.note(SET_UPS[state.experiment][1])
-    panel.divider()
+    if not panel.fold("compare.more", "More settings", "How many agents, games and which seed."):
+        return
     setup, change = state.experiment_setup, state.rerun_experiments
-    tip = "How many agents of each kind. More make the means surer."
-    _count_row(panel, "seeds", setup.seeds, range(2, MAX_SEEDS + 1), change, tip)
+    tip = "How many agents of each kind. More make the result surer."
+    span = range(2, seed_counts(state.experiment).most + 1)
+    _count_row(panel, "seeds", state.seeds, span, change, tip)
     _count_row(panel, "games", setup.games, GAMES, change, "How long each agent trains.")
     _count_row(panel, "seed", setup.seed, SEEDS, change, "The first; the others follow it.")
 

@@ -12,7 +12,7 @@ from learning.tictactoe import comparison
 from learning.tictactoe.analysis import trials
 from learning.tictactoe.analysis.trials import Findings
 from learning.tictactoe.comparison import Comparison, comparing
-from learning.tictactoe.experiments import EXPERIMENTS, experimenting
+from learning.tictactoe.experiments import QUESTIONS, experimenting, seed_counts
 
 VIEWS = {
     "methods": "TD, evolution, minimax and dynamic programming against one opponent.",
@@ -33,7 +33,7 @@ class MethodsSetup:
 @dataclass(frozen=True)
 class ExperimentSetup:
     seed: int
-    seeds: int = trials.DEFAULT_SEEDS
+    seeds: int | None = None  # None for as many as is usual in each experiment
     games: int = trials.DEFAULT_GAMES
 
 
@@ -45,16 +45,22 @@ class CompareState:
         self.zoomed = False
         self.methods_setup = MethodsSetup(session.next_seed())
         self.experiment_setup = ExperimentSetup(session.next_seed())
-        self.experiment = next(iter(EXPERIMENTS))
+        self.experiment = next(iter(QUESTIONS))
         self.methods = self._new_methods()
         self._experiments: dict[str, Checkpoints[Findings]] = {}
         self._running_at: Speed | None = None
+        self._views_seen: set[str] = set()
+
+    @property
+    def seeds(self) -> int:
+        usual, most = seed_counts(self.experiment)
+        return min(self.experiment_setup.seeds or usual, most)
 
     @property
     def findings(self) -> Checkpoints[Findings]:
         if self.experiment not in self._experiments:
             setup = self.experiment_setup
-            snapshots = experimenting(self.experiment, setup.seeds, setup.games, setup.seed)
+            snapshots = experimenting(self.experiment, self.seeds, setup.games, setup.seed)
             self._experiments[self.experiment] = Checkpoints(self.session.jobs, snapshots)
         return self._experiments[self.experiment]
 
@@ -96,8 +102,9 @@ class CompareState:
         if view != self.view:
             self.pause()
             self.view = view
-            if view == "experiments" and not self._experiments:
-                self._run()
+        if view not in self._views_seen:  # so that no view opens on empty charts
+            self._views_seen.add(view)
+            self._run()
         self.checkpoints.work()
 
     def run_experiment(self, name: str) -> None:

@@ -41,10 +41,11 @@ def mosaic(agent: Agent) -> tuple[Tiles, ...]:
 def table_rows(agent: Agent) -> Iterator[tuple[str, float, int]]:
     """Position, value and visits for every legal position but the empty board, twins included."""
     everything = graph_of(agent.board, False)
+    every_value = agent.V.of_every_position()
     for start in range(1, everything.size, _ROWS_AT_ONCE):
         nodes = slice(start, start + _ROWS_AT_ONCE)
         entries = agent.graph.find(everything.codes[nodes])
-        values, visits = agent.table.values[entries].tolist(), agent.table.visits[entries].tolist()
+        values, visits = every_value[entries].tolist(), agent.V.visits[entries].tolist()
         yield from zip(everything.positions(nodes), values, visits, strict=True)
 
 

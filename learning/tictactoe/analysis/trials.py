@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from typing import Literal
 
 import numpy as np
 
@@ -55,11 +56,12 @@ class Measure:
 
 @dataclass(frozen=True)
 class Series:
-    """A mean over seeds at each checkpoint, and the band in which most seeds lie."""
+    """The mean and median over seeds at each checkpoint, and the band in which most seeds lie."""
 
     label: str
     games: tuple[int, ...]
     mean: tuple[float, ...]
+    median: tuple[float, ...]
     low: tuple[float, ...]
     high: tuple[float, ...]
     standard_error: float  # of the last mean
@@ -93,6 +95,10 @@ class Findings:
     games_done: int
     panels: tuple[Panel, ...]
     caption: str
+    average: Literal["mean", "median"] = "mean"  # which one the charts and the caption give
+
+    def line(self, series: Series) -> tuple[float, ...]:
+        return series.mean if self.average == "mean" else series.median
 
 
 def running(experiment: Experiment, seeds: int, games: int, seed: int | None) -> Iterator[Findings]:
@@ -106,7 +112,7 @@ def running(experiment: Experiment, seeds: int, games: int, seed: int | None) ->
         for condition in dict.fromkeys(c for m in experiment.measures for c in m.conditions)
     }
     marks: list[int] = []
-    for checkpoint in _checkpoints(games):
+    for checkpoint in checkpoints_to(games):
         for _ in _advancing([trial for group in trials.values() for trial in group], checkpoint):
             yield latest
         marks.append(checkpoint)
@@ -132,7 +138,7 @@ class _Trial:
                 self.results[measure.title].append(measure.of(subject))
 
 
-def _checkpoints(games: int) -> list[int]:
+def checkpoints_to(games: int) -> list[int]:
     marks = (step * 10**power for power in range(1, len(str(games))) for step in (1, 2, 5))
     return [*(mark for mark in marks if mark < games), games]
 
@@ -149,16 +155,25 @@ def _advancing(trials: list[_Trial], checkpoint: int) -> Iterator[None]:
             yield
 
 
+def series_of(
+    label: str, games: list[int], results: list[list[float]], has_band: bool = True
+) -> Series:
+    """`results` has a row for each seed."""
+    table = np.array(results)
+    mean = table.mean(axis=0)
+    band = np.percentile(table, BAND, axis=0) if has_band else (mean, mean)
+    error = float(table[:, -1].std(ddof=1) / len(table) ** 0.5)
+    lines = (mean, np.median(table, axis=0), *band)
+    mean, median, low, high = (tuple(line.tolist()) for line in lines)
+    return Series(label, tuple(games), mean, median, low, high, error)
+
+
 def _panels(
     experiment: Experiment, trials: Mapping[Condition, list[_Trial]], marks: list[int]
 ) -> tuple[Panel, ...]:
     def series(measure: Measure, condition: Condition) -> Series:
-        results = np.array([trial.results[measure.title] for trial in trials[condition]])
-        mean = results.mean(axis=0)
-        band = np.percentile(results, BAND, axis=0) if measure.has_band else (mean, mean)
-        error = float(results[:, -1].std(ddof=1) / len(results) ** 0.5)
-        mean, low, high = (tuple(line.tolist()) for line in (mean, *band))
-        return Series(condition.label, tuple(marks), mean, low, high, error)
+        results = [trial.results[measure.title] for trial in trials[condition]]
+        return series_of(condition.label, marks, results, measure.has_band)
 
     return tuple(
         Panel(m.title, m.unit, m.log_scale, tuple(series(m, c) for c in m.conditions if marks))

@@ -16,6 +16,7 @@ from learning.tictactoe.players.levels import GAMES, Level
 from learning.tictactoe.rules.board import CLASSIC, Board
 from learning.tictactoe.storage.agent_file import DamagedAgentError
 from learning.tictactoe.storage.agent_names import agents_folder, is_file, listed_name, saved_names
+from learning.tictactoe.storage.kept_levels import keep
 
 _FORBIDDEN = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 _LONGEST_NAME = 60
@@ -52,6 +53,8 @@ class AgentList(Store):
                 )
             agent = level.untrained(Agent)
             yield from (done / level.games for done in agent.training(level.games))
+            if keep(level, agent):
+                self.look_at(self.path(name))
         self._learning_seen[name] = _learning(agent)
         return agent
 

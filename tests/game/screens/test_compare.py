@@ -27,6 +27,7 @@ def run_methods(user, games):
 
 def open_experiments(open_window, **options):
     user = open_window("compare", request=Request(view="experiments"), **options)
+    user.click("compare.more")
     user.enter("compare.seeds", "3")
     user.enter("compare.games", "500")
     return user
@@ -46,20 +47,44 @@ def test_the_methods_that_need_no_games_get_the_known_scores(open_window, oppone
     user.finish_jobs()
     assert scores(user, "Dynamic programming") == tuple(f"{score:.4f}" for score in best)
     assert scores(user, "Minimax") == tuple(f"{score:.4f}" for score in minimax)
-    assert float(scores(user, "misled")[1]) < best[1]
+    assert float(scores(user, "wrong model")[1]) < best[1]
+
+
+def test_it_runs_when_first_seen_and_not_again_after_a_pause(open_window):
+    user = open_window("compare")
+    user.wait(1)
+    assert user.screen.state.methods.frame.games_done > 10
+    user.press("space", "ctrl+1", "ctrl+3")
+    assert not user.screen.moving
+
+
+def test_generalization_has_its_own_number_of_agents_and_gives_the_headless_result(open_window):
+    user = open_experiments(open_window, size=(1024, 640), text_size=1.6)
+    user.enter("compare.seeds", "2")
+    user.enter("compare.games", "10")
+    user.click("compare.experiment.generalization")
+    run_out(user)
+    *_, findings = experimenting("generalization", 2, 10, user.screen.state.experiment_setup.seed)
+    assert findings.caption in user.text()
+    assert "their median" in user.text()
+    assert user.flaws() == []
+    user.enter("compare.seeds", "11")
+    assert "from 2 to 10" in user.messages
 
 
 def test_the_wrong_description_can_be_chosen(open_window):
     user = open_window("compare")
-    before = scores(user, "misled")
+    before = scores(user, "wrong model")
+    user.click("compare.more")
     user.choose("compare.mistaken", "minimax")
     user.finish_jobs()
-    assert "that it is minimax" in user.text()
-    assert scores(user, "misled") != before
+    assert "that it faces minimax" in user.text()
+    assert scores(user, "wrong model") != before
 
 
 def test_td_scores_what_an_agent_trained_headless_does_and_sets_a_real_trap(open_window):
     user = open_window("compare")
+    user.press("r")
     assert "Press Run" in user.text()
     assert "is not above minimax's" in user.text()
     run_methods(user, "10k")
@@ -85,6 +110,7 @@ def test_the_transport_steps_both_ways_pauses_and_starts_again(open_window):
         user.finish_jobs()
         return user.screen.state.methods.frame.games_done
 
+    assert games_after("r") == 0
     assert [games_after(key) for key in ("right", "page down", "left", "r")] == [10, 12, 10, 0]
     user.press("space")
     user.wait(1)
@@ -96,7 +122,7 @@ def test_the_transport_steps_both_ways_pauses_and_starts_again(open_window):
 
 def test_changing_tab_stops_the_work(open_window):
     user = open_window("compare", threaded=True)
-    user.press("+", "space")
+    user.press("+")
     user.frame()
     user.press("ctrl+1")
     user.finish_jobs()
