@@ -95,7 +95,7 @@ class PatternSettings(Settings):
 
     @property
     def pattern_rule(self) -> td_lambda.Rule:
-        opening = self.board.cells // 4
+        opening = 2 * self.board.cells // 5
         return td_lambda.Rule(
             self.alpha.start, self.epsilon, self.lam, self.back_up_exploratory, opening, NEAR_TIE
         )

@@ -58,7 +58,7 @@ def play_games(
     """Play both sides and learn. `plies` is the game so far."""
     layout, plies, history = setup
     for game in range(first, first + games):
-        opening = 1 + random_below(rng, rule.opening) if game % 2 and rule.opening else 0
+        opening = exploratory_opening(rule.opening, rng) if game % 2 else 0
         empty_the_board(plies)
         ply, finished = 0, False
         while not finished:
@@ -94,6 +94,12 @@ def back_up(network: Network, active: Indexes, error: float, alpha: float) -> No
         i = unsigned(active[pattern])
         squared_errors[i] += error * error
         weights[i] += alpha / math.sqrt(1 + squared_errors[i]) * error
+
+
+@compilable
+def exploratory_opening(longest: int, rng: Generator) -> int:
+    """How many plies to explore. Short ones are likelier, as they test the first moves."""
+    return 1 + random_below(rng, 1 + random_below(rng, longest))
 
 
 @compilable
