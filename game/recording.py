@@ -18,6 +18,7 @@ from learning.tictactoe.storage.agent_list import AgentList, find_agent
 
 FRAME_MILLISECONDS = 80
 LAST_FRAME_MILLISECONDS = 2000
+LONGEST_TRAINING_SECONDS = 45
 
 
 class Recorder(Robot):
@@ -71,9 +72,9 @@ def _play(recorder: Recorder) -> None:
 
 def _train(recorder: Recorder) -> None:
     recorder.press("space")
-    for seconds in (5, 1, 1, 1, 1, 2):
-        recorder.wait(seconds)
-        recorder.press("+")
+    for _ in range(LONGEST_TRAINING_SECONDS):
+        if (screen := recorder.app.tabs.screen) and screen.moving:
+            recorder.wait(1)
 
 
 def _compare(recorder: Recorder) -> None:

@@ -62,15 +62,16 @@ STEPS = (
         "At first only finished games, the coloured tiles, have a known value. Backups carry it "
         "to earlier moves, and at last to the opening. A move is judged by what comes later: "
         "delayed consequences, the third pillar.",
+        view="table",
     ),
     Step(
         "Generalization",
         "train",
-        ("transport.speed",),
-        "While it runs, set Speed to Ever faster, and watch the table fill.",
-        "Each tile has to be visited to be learned, and a 4×4 board has nearly ten million "
-        "positions. Carrying experience over to states never seen is generalization, the fourth "
-        "pillar, and a table cannot do it.",
+        ("train.board", "transport.play"),
+        "Set Game to Connect Four, which has 4.5 trillion positions. Then press Run.",
+        "No table could visit them all. This agent learns weights for small patterns instead, "
+        "and each serves every position that holds it. Carrying experience over to states never "
+        "seen is generalization, the fourth pillar.",
     ),
     Step(
         "Value-based or policy-based",

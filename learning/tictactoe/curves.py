@@ -129,6 +129,8 @@ def best_possible(board: Board, opponent: Player, seat: int) -> Best:
 def next_checkpoint(board: Board, games: int) -> int:
     """Round numbers, evenly spaced on a log axis, and fewer where measuring costs more."""
     steps, first_power = (_FINE_STEPS, 0) if board.cells <= 12 else (_COARSE_STEPS, 2)
+    if not board.is_enumerable:  # patterns have learned much by game 1,000
+        first_power = 1
     if games >= 10**7:
         steps = _FINE_STEPS
     marks = (step * 10**power for power in count(first_power) for step in steps)

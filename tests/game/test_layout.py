@@ -17,6 +17,8 @@ PLACES = [
     ("play", Request(agent="Novice 3x4")),
     ("train", Request()),
     ("train", Request(agent="Novice 3x4")),
+    ("train", Request(agent="Novice 3x4 patterns")),
+    ("train", Request(agent="Blank Connect Four")),
     ("compare", Request(view="methods")),
     ("compare", Request(view="experiments")),
     *(

@@ -1,27 +1,39 @@
-"""The learning curves: exact chances in each seat, over a log axis of games."""
+"""The learning curves, over a log axis of games: exact chances, or in Connect Four samples."""
 
 import math
 
 from game.screens.tictactoe.board import draw_mark
+from game.screens.train.measurements import SAMPLE
 from game.screens.train.state import TrainState
 from game.ui.axes import Axis
 from game.ui.box import Box
 from game.ui.chart import Level, Mark, Series, legend, line_chart
 from game.ui.interface import Ui
-from game.ui.theme import SMALL_NUMBER, STRONG, TIGHT, Colour, mixed
+from game.ui.theme import SMALL, SMALL_NUMBER, STRONG, TIGHT, Colour, mixed
 from game.ui.widgets import waiting
+from learning.tictactoe.connect_four.curves import STRONG as STRONG_SUCCESS
+from learning.tictactoe.connect_four.curves import SampledCurves
+from learning.tictactoe.connect_four.strength import Tally
 from learning.tictactoe.curves import Curves
 from learning.tictactoe.rules.board import SEATS
 
 CHANCE = Axis(0, 1, percent=True)
 SHORTEST_AXIS = 1_000
+SAMPLED_FROM = 10  # the left end of the axis, where the untrained agent stands
 
 
 def draw_curves(ui: Ui, state: TrainState, box: Box) -> None:
-    curves, pinned, theme = state.playback.curves, state.pinned, ui.theme
+    curves = state.playback.curves
     if curves is None:
-        waiting(ui, box, "Measuring…", "Every line of play is weighed, while training goes on.")
-        return
+        waiting(ui, box, "Measuring its strength…", "Training can go on meanwhile.")
+    elif isinstance(curves, Curves):
+        _draw_exact(ui, state, box, curves)
+    else:
+        _draw_sampled(ui, state, box, curves)
+
+
+def _draw_exact(ui: Ui, state: TrainState, box: Box, curves: Curves) -> None:
+    theme, pinned = ui.theme, state.pinned_curves
     heading, box = box.cut_top(STRONG.line_height, 2)
     ui.text(f"Exact chances against {curves.opponent}", heading, STRONG, elide=True)
     tip = "Of its greedy policy: computed over every line of play, not sampled."
@@ -33,23 +45,70 @@ def draw_curves(ui: Ui, state: TrainState, box: Box) -> None:
     if pinned:
         entries.append(Series("pinned", [], [], theme.faint))
     box = legend(ui, box, entries)
-    pinned_games = pinned.curves.checkpoints[-1].games if pinned else 0
-    most = max(state.playback.games, pinned_games, SHORTEST_AXIS)
-    decades = ui.motion.ease("train.decades", math.ceil(math.log10(most)), 0.4)
+    games = _games_axis(ui, state, 1)
     for seat, place in zip(SEATS, box.rows(2, 4), strict=True):
         own = _series(ui, curves, seat)
-        faint = [
-            Series(f"pinned {label}", x, y, mixed(theme.card, colour, 0.5), width=1.4)
-            for label, x, y, colour, *_ in (_series(ui, pinned.curves, seat) if pinned else [])
-        ]
+        faint = _pale(ui, _series(ui, pinned, seat)) if isinstance(pinned, Curves) else []
         best = curves.best_x if seat == "X" else curves.best_o
         figures, place = place.cut_top(17, 2)
         _draw_figures(ui, figures, curves, seat)
         line_chart(
-            ui, f"train.curves.{seat}", place, Axis(1, 10**decades, "games", log=True), CHANCE,
+            ui, f"train.curves.{seat}", place, games, CHANCE,
             [*faint, *own], levels=[Level("most wins possible", best.win, theme.muted)],
             marks=marks, show_legend=False, at_rest=not state.playback.pace.transport.playing,
         )  # fmt: skip
+
+
+def _draw_sampled(ui: Ui, state: TrainState, box: Box, curves: SampledCurves) -> None:
+    theme, pinned, own = ui.theme, state.pinned_curves, _sampled_series(ui, curves)
+    heading, box = box.cut_top(STRONG.line_height)
+    ui.text("Sampled score, with a draw as half a win", heading, STRONG)
+    note, box = box.cut_top(SMALL.line_height, 4)
+    ui.text(f"{SAMPLE} games a point; the bands are 95% intervals", note, SMALL, theme.muted)
+    tip = "Connect Four has too many lines of play to weigh, so its greedy policy plays a sample."
+    ui.explain("train.curves", heading, tip)
+    last = curves.checkpoints[-1]
+    for series, tally in zip(own, (last.random, last.perfect), strict=True):
+        row, box = box.cut_top(SMALL.line_height)
+        low, high = tally.interval
+        figure = f"{tally.score:.0%} ({100 * low:.0f} to {high:.0%})"
+        ui.text(series.label, row, SMALL, series.colour)
+        ui.text(figure, row, SMALL_NUMBER.sized(12), series.colour, "right")
+    level = Level(f"{curves.goal}: {STRONG_SUCCESS:.0%}", STRONG_SUCCESS, theme.muted)
+    faint = _pale(ui, _sampled_series(ui, pinned)) if isinstance(pinned, SampledCurves) else []
+    box = legend(ui, box, [level, *[Series("pinned", [], [], theme.faint)] * bool(faint)])
+    line_chart(
+        ui, "train.curves.sampled", box, _games_axis(ui, state, SAMPLED_FROM), CHANCE,
+        [*faint, *own], levels=[level], show_legend=False,
+        at_rest=not state.playback.pace.transport.playing,
+    )  # fmt: skip
+
+
+def _games_axis(ui: Ui, state: TrainState, first: int) -> Axis:
+    pinned = state.pinned_curves
+    most = max(state.playback.games, pinned.checkpoints[-1].games if pinned else 0, SHORTEST_AXIS)
+    decades = ui.motion.ease("train.decades", math.ceil(math.log10(most)), 0.4)
+    return Axis(first, 10**decades, "games", log=True)
+
+
+def _pale(ui: Ui, series: list[Series]) -> list[Series]:
+    return [
+        Series(f"pinned {label}", x, y, mixed(ui.theme.card, colour, 0.5), width=1.4)
+        for label, x, y, colour, *_ in series
+    ]
+
+
+def _sampled_series(ui: Ui, curves: SampledCurves) -> list[Series]:
+    points = {max(point.games, SAMPLED_FROM): point for point in curves.checkpoints}
+
+    def series(label: str, tallies: list[Tally], colour: Colour) -> Series:
+        low, high = zip(*(tally.interval for tally in tallies), strict=True)
+        return Series(label, list(points), [t.score for t in tallies], colour, (low, high))
+
+    return [
+        series("Against a random player", [p.random for p in points.values()], ui.theme.series[2]),
+        series("As X against perfect play", [p.perfect for p in points.values()], ui.theme.accent),
+    ]
 
 
 def _colours(ui: Ui) -> dict[str, Colour]:

@@ -2,7 +2,13 @@
 
 from functools import partial
 
-from game.screens.tictactoe.board import draw_board, draw_mark, draw_small_board, learned_values
+from game.screens.tictactoe.board import (
+    board_aspect,
+    draw_board,
+    draw_mark,
+    draw_small_board,
+    learned_values,
+)
 from game.screens.tictactoe.game_row import draw_game_row
 from game.screens.train.playback import MOST_SAMPLES
 from game.screens.train.state import TrainState
@@ -14,7 +20,7 @@ from game.ui.scrolling import Column
 from game.ui.theme import GAP, NUMBER, SMALL, STRONG, TIGHT, TITLE
 from learning.tictactoe.base_agent import SELF
 from learning.tictactoe.records import Backup, Game
-from learning.tictactoe.rules.board import to_move
+from learning.tictactoe.rules.board import Board, to_move
 
 COUNTER_WIDTH = 190
 SAMPLE_GAP = 10
@@ -31,8 +37,10 @@ def draw_games(ui: Ui, state: TrainState, box: Box, backup: Backup | None) -> No
 
 def _draw_game(ui: Ui, state: TrainState, viewer: Viewer, box: Box, backup: Backup | None) -> None:
     board, game = state.playback.board, viewer.moment
-    place, rest = box.cut_left(min(box.h * board.columns / board.rows, 0.25 * box.w), GAP + 4)
-    self_play = state.playback.trainer.setup.opponent == SELF
+    widest = box.w * (0.25 if board.is_enumerable else 0.36)
+    place, rest = box.cut_left(min(box.h * board_aspect(board), widest), GAP + 4)
+    setup = state.playback.trainer.setup
+    has_two_lanes = setup.opponent == SELF and not setup.has_patterns
     options = state.playback.still.options
     values = learned_values(options) if viewer.agent_is_to_move else {}
     draw_board(ui, "train", place, board, viewer.position, values, state.session.settings.fractions)
@@ -48,12 +56,12 @@ def _draw_game(ui: Ui, state: TrainState, viewer: Viewer, box: Box, backup: Back
         draw_mark(ui, sign, mark)
     words, heading = heading.cut_left(56)
     ui.text("to move" if options else "wins" if game.winner else "A draw", words)
-    hint = "X's values above, O's below" if self_play else "An arrow is a backup"
+    hint = "X's values above, O's below" if has_two_lanes else "An arrow is a backup"
     longer = f"{hint}. A dashed move explored."
     fits = ui.text_width(longer, SMALL) < heading.w
     ui.text(longer if fits else hint, heading, SMALL, ui.theme.muted, "right")
     choose = partial(setattr, viewer, "chosen_backup")
-    draw_game_row(ui, state.session, row, board, game, backup, choose, self_play=self_play)
+    draw_game_row(ui, state.session, row, board, game, backup, choose, self_play=has_two_lanes)
 
 
 def _draw_counter(ui: Ui, state: TrainState, box: Box) -> None:
@@ -86,13 +94,18 @@ def _draw_wall(ui: Ui, state: TrainState, box: Box) -> None:
 def _draw_sample(ui: Ui, state: TrainState, key: str, box: Box, sample: Sample) -> None:
     game = sample.game
     draw_small_board(ui, box, state.playback.board, game.moves[-1].position, game.winning_cells)
-    ui.explain(key, box, f"Game {sample.number:,}: {_in_words(game)}", group="train.sample")
+    ui.explain(
+        key,
+        box,
+        f"Game {sample.number:,}: {_in_words(state.playback.board, game)}",
+        group="train.sample",
+    )
     if sample is state.playback.samples[-1][1] and not ui.motion.reduced:
         ui.outline(box.inset(-3), ui.theme.accent, TIGHT, 1.5)
 
 
-def _in_words(game: Game) -> str:
+def _in_words(board: Board, game: Game) -> str:
     explored = sum(move.kind == "exploratory" for move in game.moves)
     ending = f"{game.winner} won" if game.winner else "a draw"
     cells = " ".join(str(move.cell) for move in game.moves)
-    return f"{ending}, by cells {cells}. Exploratory moves: {explored}."
+    return f"{ending}, by {board.move_noun}s {cells}. Exploratory moves: {explored}."

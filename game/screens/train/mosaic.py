@@ -15,7 +15,7 @@ from game.ui.box import Box, Point
 from game.ui.controls import Control
 from game.ui.interface import Ui
 from game.ui.theme import GAP, NUMBER, SMALL, SMALL_NUMBER, STRONG, Theme, mixed
-from learning.tictactoe.analysis.table_view import Still
+from learning.tictactoe.analysis.table_view import Still, Tiles
 
 KEY = "train.mosaic"
 LABEL_WIDTH = 12
@@ -64,8 +64,8 @@ class Layout(NamedTuple):
         return self.nearest(x + self.side / 2, y + self.side / 2)
 
 
-def draw_mosaic(ui: Ui, state: TrainState, box: Box) -> None:
-    still, scale = state.playback.still, ui.scale
+def draw_mosaic(ui: Ui, state: TrainState, box: Box, still: Still) -> None:
+    scale = ui.scale
     labels, box = box.cut_bottom(14, 5)
     counts = tuple(len(tiles.positions) for tiles in still.mosaic)
     layout = _layout(counts, ui.pixels(box).size, round(LABEL_WIDTH * scale), round(5 * scale))
@@ -85,7 +85,7 @@ def draw_mosaic(ui: Ui, state: TrainState, box: Box) -> None:
         _draw_path(ui, [place(tile).centre for tile in _path(still)])
     if tile := _offer(ui, state, box, layout):
         ui.outline(place(tile).inset(-2), ui.theme.text, 2, 1.5)
-        ui.overlay(partial(_draw_card, ui, state, tile, place(tile)))
+        ui.overlay(partial(_draw_card, ui, state, still.mosaic[tile[0]], tile[1], place(tile)))
 
 
 def _offer(ui: Ui, state: TrainState, box: Box, layout: Layout) -> Tile | None:
@@ -123,8 +123,7 @@ def _draw_path(ui: Ui, points: list[Point]) -> None:
         ui.circle(point, 6, ui.theme.accent, 1.6)
 
 
-def _draw_card(ui: Ui, state: TrainState, tile: Tile, about: Box) -> None:
-    tiles, index = state.playback.still.mosaic[tile[0]], tile[1]
+def _draw_card(ui: Ui, state: TrainState, tiles: Tiles, index: int, about: Box) -> None:
     position, visits = tiles.positions[index], int(tiles.visits[index])
     box = Box.around(about.centre, 256, 96).moved(0, -48 - GAP - about.h)
     box = box.nudged_into(ui.bounds.inset(8))

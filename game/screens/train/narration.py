@@ -3,14 +3,16 @@
 from game.screens.tictactoe.narration import (
     agents_move_in_words,
     backup_in_words,
-    opponent_in_words,
     seat_of,
 )
+from game.screens.train.measurements import AnyCurves
 from game.screens.train.state import TrainState
 from game.screens.train.viewer import Viewer
 from learning.tictactoe.base_agent import SELF
+from learning.tictactoe.connect_four.curves import SampledCurves
 from learning.tictactoe.curves import Curves
-from learning.tictactoe.rules.board import SEATS
+from learning.tictactoe.records import Move
+from learning.tictactoe.rules.board import SEATS, Board
 
 _NOTICEABLE = 5e-5  # half the last digit of a score on the screen
 
@@ -21,7 +23,11 @@ def sentence(state: TrainState) -> str:
     if state.playback.viewer:
         return _about_the_move(state, state.playback.viewer)
     curves = state.playback.curves
-    return _about_the_run(state, curves) if curves else "Measuring its strength…"
+    if curves is None:
+        return "Measuring its strength…"
+    if state.playback.story.ended_at == state.playback.games:
+        return _about_the_end(state, curves)
+    return _about_the_run(state, curves) if isinstance(curves, Curves) else _about_samples(curves)
 
 
 def _about_the_move(state: TrainState, viewer: Viewer) -> str:
@@ -30,11 +36,12 @@ def _about_the_move(state: TrainState, viewer: Viewer) -> str:
         return backup_in_words(viewer.chosen_backup)
     if not game.moves:
         who = f"{setup.start_name} go on" if setup.start else "a blank agent learn"
-        return (
-            f"Press Run to watch {who} against {opponent_in_words(setup.opponent)}, or step "
-            "with →. Then raise the speed, and see values flow back from the finished games."
-        )
+        pace = ": first move by move, then faster and faster" * state.playback.tells_story
+        against = "itself" if setup.opponent == SELF else setup.opponent
+        return f"Press Run to watch {who} by playing against {against}{pace}."
     move = game.moves[-1]
+    if setup.has_patterns:
+        return backup_in_words(backup) if backup else _pattern_move(state.playback.board, move)
     if backup and seat_of(backup.position) != move.seat:
         ending = f"{game.winner} has won" if game.winner else "It is a draw"
         return (
@@ -44,6 +51,40 @@ def _about_the_move(state: TrainState, viewer: Viewer) -> str:
     if move.kind == "opponent":
         return f"The opponent took cell {move.cell}. The agent compares the values of its replies."
     return agents_move_in_words(move, move.seat if setup.opponent == SELF else "The agent")
+
+
+def _pattern_move(board: Board, move: Move) -> str:
+    if move.kind == "exploratory":
+        how = "at random, to explore"
+    elif move.value < max(move.options.values()):
+        how = "which it rates nearly highest"
+    else:
+        how = "and rates no other higher"
+    return (
+        f"{move.seat} took {board.move_noun} {move.cell}, {how}. The backups wait for the result."
+    )
+
+
+def _about_the_end(state: TrainState, curves: AnyCurves) -> str:
+    if isinstance(curves, Curves):
+        seat = state.playback.trainer.setup.seat
+        proof = f"{'' if seat == 'both' else f' as {seat}'}: every line of play has been checked"
+    else:
+        tally = curves.checkpoints[-1].perfect
+        proof = f": as X it won {tally.wins} of {tally.games} games against perfect play"
+    return (
+        f"After {state.playback.games:,} games it is {curves.goal}{proof}. "
+        "Try it with Play this agent, or press Run to train on."
+    )
+
+
+def _about_samples(curves: SampledCurves) -> str:
+    last = curves.checkpoints[-1]
+    return (
+        f"After {last.games:,} games it won {last.random.wins} of {last.random.games} against a "
+        f"random player, and {last.perfect.wins} of {last.perfect.games} as X against perfect "
+        "play. Its patterns give a value even to a position that it has never met."
+    )
 
 
 def _about_the_run(state: TrainState, curves: Curves) -> str:
@@ -61,6 +102,8 @@ def _about_the_run(state: TrainState, curves: Curves) -> str:
             " Self-play settles just under the best: it learns the moves that work against "
             "itself, not those that best exploit a random player."
         )
+    elif state.playback.trainer.setup.has_patterns:
+        text += " Its patterns give a value even to a position that it has never visited."
     elif state.playback.board.cells > 9:
         text += " A position that it has not visited is still worth 0.5: a table cannot generalize."
     return text

@@ -5,14 +5,13 @@ import math
 from game.ui.transport import FLAT_OUT, Speed, Transport
 
 BY_MOVES = (Speed("1 move a second", 1), Speed("4 moves a second", 4))
-# Its games a second are this share of those played, which is a steady pace along the log axis.
-EVER_FASTER = Speed("Ever faster", 0.8)
+STORY = Speed("Slow, then faster", 0)  # `Story` sets its pace
 SPEEDS = (
     *BY_MOVES,
     Speed("5 games a second", 5),
     Speed("100 a second", 100),
     Speed("10,000 a second", 10_000),
-    EVER_FASTER,
+    STORY,
     FLAT_OUT,
 )
 _BATCH_SECONDS = 0.1
@@ -21,24 +20,19 @@ _RATE_SECONDS = 0.5
 
 class Pace:
     def __init__(self) -> None:
-        self.transport = Transport(SPEEDS)
+        self.transport = Transport(SPEEDS, SPEEDS.index(STORY))
         self.rate = 0.0  # games a second, as counted
         self._owed = self._since_batch = self._since_count = 0.0
         self._counted: int | None = None
         self._batch_speed = self.transport.speed
 
     @property
-    def by_moves(self) -> bool:
-        return self.transport.speed in BY_MOVES
-
-    @property
     def has_new_speed(self) -> bool:
         """Whether the last batch of games was for another speed."""
         return self._batch_speed != self.transport.speed
 
-    def tick(self, dt: float, games: int) -> None:
-        speed = self.transport.speed
-        wanted = speed.steps_a_second * (max(games, 5) if speed == EVER_FASTER else 1)
+    def tick(self, dt: float, games: int, wanted: float) -> None:
+        """`games` have been played, and `wanted` more are asked for each second."""
         # What a slow machine could not play in a second is forgiven.
         self._owed = wanted if math.isinf(wanted) else min(self._owed + wanted * dt, wanted)
         self._since_batch += dt

@@ -4,14 +4,16 @@ from collections import deque
 
 from game.screens.screen import Session
 from game.screens.tictactoe.narration import working_of
-from game.screens.train.pace import Pace
+from game.screens.train.measurements import AnyCurves, goal_since
+from game.screens.train.pace import BY_MOVES, STORY, Pace
 from game.screens.train.saved_runs import SavedRuns
+from game.screens.train.story import Story
 from game.screens.train.trainer import Sample, Trainer
 from game.screens.train.viewer import Viewer
 from game.ui.jobs import Job
 from learning.tictactoe.agent import MAX_GAMES
+from learning.tictactoe.analysis.pattern_view import PatternStill
 from learning.tictactoe.analysis.table_view import Still
-from learning.tictactoe.curves import Curves
 from learning.tictactoe.rules.board import Board
 
 MOST_SAMPLES = 36
@@ -23,10 +25,13 @@ class Playback:
         self.limit: int | None = None  # the game at which it pauses
         self.samples: deque[tuple[int, Sample]] = deque(maxlen=MOST_SAMPLES)  # with serial numbers
         self._training: Job[Sample] | None = None
+        self.story = Story(trainer.origin)
         self.show(trainer)
 
     def show(self, trainer: Trainer) -> None:
         self.trainer = trainer
+        if trainer.origin is not self.story.origin:
+            self.story = Story(trainer.origin)
         self.viewer: Viewer | None = Viewer(trainer, moment=-1)  # while moves are shown one by one
         self.samples.clear()
         self._collect(trainer.sample)
@@ -42,13 +47,13 @@ class Playback:
         return self.viewer.games if self.viewer else self.trainer.agent.games
 
     @property
-    def still(self) -> Still:
+    def still(self) -> Still | PatternStill:
         if not self.viewer:
             return self.trainer.sample.still
         return self.viewer.before_backup if self.awaits_guess else self.viewer.still
 
     @property
-    def curves(self) -> Curves | None:
+    def curves(self) -> AnyCurves | None:
         return self.trainer.measurements.curves(self.games)
 
     @property
@@ -57,8 +62,16 @@ class Playback:
         return backup is not None and self.session.quiz.hides(working_of(backup))
 
     @property
+    def tells_story(self) -> bool:
+        return self.pace.transport.speed == STORY
+
+    @property
+    def by_moves(self) -> bool:
+        return self.story.is_slow if self.tells_story else self.pace.transport.speed in BY_MOVES
+
+    @property
     def is_moving(self) -> bool:
-        is_slowing_down = self.pace.by_moves and not self.viewer
+        is_slowing_down = self.by_moves and not self.viewer
         return is_slowing_down or (self.pace.transport.playing and not self.awaits_guess)
 
     @property
@@ -74,12 +87,10 @@ class Playback:
         transport = self.pace.transport
         if not self.can_go_on:
             transport.playing = False
-        if not transport.playing or self.pace.by_moves:
+        if not transport.playing or self.by_moves:
             self._halt()
-        if self.pace.by_moves:
-            self.viewer = self.viewer or self._view_moves()
-            for _ in range(0 if self.awaits_guess else transport.steps_due(dt)):
-                self.step()
+        if self.by_moves:
+            self._show_moves(dt)
         elif transport.playing:
             self._train_in_batches(dt)
         if self.viewer:
@@ -113,17 +124,42 @@ class Playback:
         self.pace.transport.playing = False
         self._halt()
 
+    def _show_moves(self, dt: float) -> None:
+        viewer = self.viewer or self._view_moves()
+        if self.awaits_guess or not self.pace.transport.playing:
+            return
+        if not self.tells_story:
+            for _ in range(self.pace.transport.steps_due(dt)):
+                self.step()
+        elif self.story.step_is_due(dt, viewer):
+            self.step()
+            self.story.stepped(self._view_moves())
+
     def _train_in_batches(self, dt: float) -> None:
         self._runs.finish()
-        self.viewer = None
-        self.pace.tick(dt, self.games)
+        self.viewer, self.story.is_slow = None, False
+        end, wanted = self.limit or MAX_GAMES, self.pace.transport.speed.steps_a_second
+        if self.tells_story:
+            wanted = self.story.games_a_second(self.games)
+            end = min(end, self.story.last_game(self.curves, self.games) or end)
+        self.pace.tick(dt, self.games, wanted)
         if self._training and self.pace.has_new_speed:
             self._halt()
-        if self._training is None and (due := self.pace.games_due()):
-            games = int(min(due, (self.limit or MAX_GAMES) - self.games))
-            if games > 0:
-                slices = self.trainer.playing(games)
-                self._training = self.session.jobs.start(slices, self._collect, self._trained)
+        if self._training:
+            return
+        if self.games >= end:
+            self._end_story()
+        elif due := self.pace.games_due():
+            slices = self.trainer.playing(int(min(due, end - self.games)))
+            self._training = self.session.jobs.start(slices, self._collect, self._trained)
+
+    def _end_story(self) -> None:
+        """Once this game is measured. If it falls short, there is no last game any more."""
+        self._measure()
+        curves = self.curves
+        if curves and curves.checkpoints[-1].games == self.games and goal_since(curves) is not None:
+            self.story.ended_at = self.games
+            self.pause()
 
     def _trained(self) -> None:
         self._training = None

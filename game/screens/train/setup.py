@@ -1,4 +1,4 @@
-"""All that a run of training depends on: the same setup gives the same table at every speed."""
+"""All that a run of training depends on: the same setup gives the same agent at every speed."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,7 +7,7 @@ from game.screens.tictactoe.menus import board_name
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.base_agent import SELF
 from learning.tictactoe.rules.board import CLASSIC
-from learning.tictactoe.settings import Settings, describe
+from learning.tictactoe.settings import PatternSettings, Settings, describe
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,10 @@ class Setup:
     @staticmethod
     def continuing(agent: Agent, name: str) -> "Setup":
         return Setup(agent.settings, agent.seed, agent.opponent, agent.seat, agent, name)
+
+    @property
+    def has_patterns(self) -> bool:
+        return isinstance(self.settings, PatternSettings)
 
     def from_nothing(self) -> "Setup":
         return replace(self, start=None, start_name="")
@@ -40,7 +44,10 @@ class Setup:
         if self.start:
             return f"{self.start_name[:45]} continued"
         name = "Self-play" if self.opponent == SELF else f"Against {Path(self.opponent).name}"
-        return name[:50] + ("" if board == CLASSIC else f" {board.size}")
+        if not board.is_enumerable:
+            return f"{name} {board}"
+        size = "" if board == CLASSIC else f" {board.size}"
+        return name[:50] + size + " patterns" * self.has_patterns
 
     def difference(self, other: "Setup") -> str:
         """What sets this setup apart from `other`."""
@@ -51,6 +58,9 @@ class Setup:
         settings = self.settings
         return [
             board_name(settings.board),
+            f"patterns with λ {settings.lam:g}"
+            if isinstance(settings, PatternSettings)
+            else "a table",
             "self-play" if self.opponent == SELF else f"trained against {self.opponent}",
             "both seats" if self.seat == "both" else f"as {self.seat} only",
             f"ε {describe(settings.epsilon, 'games')}",

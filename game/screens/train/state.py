@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from game.screens.screen import Request, Session
+from game.screens.tictactoe.menus import board_name
 from game.screens.tictactoe.saving import Entry
+from game.screens.train.measurements import AnyCurves
 from game.screens.train.playback import Playback
 from game.screens.train.saved_runs import SavedRuns
 from game.screens.train.setup import Setup
@@ -13,17 +15,16 @@ from game.screens.train.trainer import Trainer
 from game.ui.jobs import NewestJob
 from learning.errors import InputError
 from learning.tictactoe.base_agent import SELF
-from learning.tictactoe.curves import Curves
 from learning.tictactoe.players.fixed import named_player
 from learning.tictactoe.rules.board import Board
-from learning.tictactoe.settings import Settings
+from learning.tictactoe.settings import Settings, default_settings
 
 SECONDS_BEFORE_SAYING_SO = 0.25  # of background work, after which the screen says that it waits
 
 
 class Pinned(NamedTuple):
     setup: Setup
-    curves: Curves
+    curves: AnyCurves
 
 
 class TrainState:
@@ -42,6 +43,14 @@ class TrainState:
     @property
     def is_waiting(self) -> bool:
         return bool(self.task) and self._waited > SECONDS_BEFORE_SAYING_SO
+
+    @property
+    def pinned_curves(self) -> AnyCurves | None:
+        """Exact curves and sampled ones cannot share a chart."""
+        if not self.pinned:
+            return None
+        is_exact = self.pinned.setup.settings.board.is_enumerable
+        return self.pinned.curves if is_exact == self.playback.board.is_enumerable else None
 
     def update(self, dt: float) -> None:
         self.playback.trainer.measurements.update(self.session.jobs)
@@ -65,7 +74,7 @@ class TrainState:
         self.setup = replace(setup, settings=replace(setup.settings, **changes))
 
     def apply(self, **changes: Any) -> None:
-        """Start again by the edited setup, from nothing if the saved table does not suit it."""
+        """Start again by the edited setup, from nothing if the saved agent does not suit it."""
         self.change(**changes)
         if self.setup.opponent == SELF:
             self.change(seat="both")
@@ -77,15 +86,23 @@ class TrainState:
         if self.setup != self.playback.trainer.setup or self.task:
             self.reset()
 
-    def choose_board(self, board: Board) -> None:
-        """A saved agent can be an opponent only on its own board."""
-        stays = board == self.playback.board or named_player(self.setup.opponent) is not None
-        self.apply(board=board, opponent=self.setup.opponent if stays else SELF)
+    def choose_game(self, board: Board, patterns: bool) -> None:
+        """Tables keep their settings, but a saved agent can be an opponent only on its board."""
+        setup, settings = self.setup, default_settings(board, patterns)
+        if (board, type(settings)) == (setup.settings.board, type(setup.settings)):
+            return
+        if patterns or setup.has_patterns or not board.is_enumerable:
+            self.apply(settings=settings, opponent=SELF)
+        else:
+            is_built_in = named_player(setup.opponent) is not None
+            self.apply(board=board, opponent=setup.opponent if is_built_in else SELF)
 
     def reset(self) -> None:
         setup = self.setup
         self._stop_and_save()
-        self._prepare("Listing every position", (Trainer(setup) for _ in range(1)))
+        self._prepare(
+            f"Setting up {board_name(setup.settings.board)}", (Trainer(setup) for _ in range(1))
+        )
 
     def open(self, name: str) -> None:
         """Go on from a saved agent, or with no name start from nothing."""
@@ -136,5 +153,6 @@ class TrainState:
         self.refresh()
 
     def refresh(self) -> None:
-        self.agent_names = self.runs.list.names(self.playback.board)
+        origin = self.playback.trainer.origin
+        self.agent_names = self.runs.list.names(origin.board, origin.has_patterns)
         self.runs.show_notices()

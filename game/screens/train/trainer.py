@@ -8,9 +8,11 @@ from typing import NamedTuple
 from game.screens.train.measurements import Measurements
 from game.screens.train.setup import Setup
 from learning.tictactoe.agent import Agent
+from learning.tictactoe.analysis.pattern_view import PatternStill, pattern_still
 from learning.tictactoe.analysis.table_view import NO_GAME, Still, still
 from learning.tictactoe.curves import next_checkpoint
 from learning.tictactoe.records import Game
+from learning.tictactoe.settings import default_games
 
 _SLICES_A_SAMPLE = 6  # a sample's Python costs far more than a game
 _SLICES_A_BOOKMARK = 50
@@ -18,12 +20,13 @@ _GAMES_BEHIND = 200  # going back once leaves a bookmark this far behind, for th
 
 
 class Sample(NamedTuple):
-    """A game, and the table just after it."""
+    """A game, and the values just after it."""
 
     number: int
     epsilon: float  # for the next game
     game: Game
-    still: Still
+    still: Still | PatternStill
+    before: PatternStill | None = None  # a table's backups can be taken back, but not these
 
 
 class Trainer:
@@ -31,10 +34,12 @@ class Trainer:
         self.setup = setup
         self.origin = setup.new_agent()
         self.agent = self.origin.copy()
+        if self.agent.has_patterns:  # in plain Python, even one game takes longer than a frame
+            self.agent.compile_for(default_games(setup.settings))
         self._bookmark = self.origin  # an earlier copy, from which going back replays the run
         self.measurements = Measurements(self.origin)
         self.measurements.submit(self.agent, regular=True)
-        self.sample = self._sample_of(self.agent, NO_GAME)
+        self.sample = _sample_after(self.agent, 0)
 
     def play_one(self) -> None:
         for _ in self.playing(1):
@@ -49,7 +54,7 @@ class Trainer:
             checkpoint = next_checkpoint(agent.board, agent.games)
             stop = min(end, checkpoint, agent.games + agent.games_per_slice)
             if stop == end or slices % _SLICES_A_SAMPLE == 0:
-                self.sample = self._sample_of(agent, agent.train_and_watch(stop - agent.games))
+                self.sample = _sample_after(agent, stop - agent.games)
             else:
                 next(agent.training(stop - agent.games))
             if stop == checkpoint:
@@ -68,9 +73,15 @@ class Trainer:
             bookmark = agent.copy()
         earlier = copy.copy(self)
         earlier.agent, earlier._bookmark = agent, bookmark
-        earlier.sample = self._sample_of(agent, agent.train_and_watch(wanted - agent.games))
+        earlier.sample = _sample_after(agent, wanted - agent.games)
         yield earlier
 
-    @staticmethod
-    def _sample_of(agent: Agent, game: Game) -> Sample:
-        return Sample(agent.games, agent.epsilon, game, still(agent, game, game))
+
+def _sample_after(agent: Agent, games: int) -> Sample:
+    """Trains for a few games, and watches the last."""
+    for _ in agent.training(games - 1):
+        pass
+    before = pattern_still(agent) if agent.has_patterns else None
+    game = agent.train_and_watch() if games else NO_GAME
+    after = pattern_still(agent) if before else still(agent, game, game)
+    return Sample(agent.games, agent.epsilon, game, after, before)

@@ -1,9 +1,10 @@
-"""The last game of a run, shown a move at a time with the table as it then was."""
+"""The last game of a run, shown a move at a time with the values as they then were."""
 
 from game.screens.quiz import Quiz
 from game.screens.tictactoe.narration import working_of
 from game.screens.train.trainer import Trainer
-from learning.tictactoe.analysis.table_view import before_last_backup, moments, still
+from learning.tictactoe.analysis.pattern_view import PatternStill, during
+from learning.tictactoe.analysis.table_view import Still, before_last_backup, moments, still
 from learning.tictactoe.records import Backup, Game
 
 
@@ -11,7 +12,7 @@ class Viewer:
     """It may be made or moved only while nothing else is using the agent."""
 
     def __init__(self, trainer: Trainer, moment: int) -> None:
-        self._agent, self._game = trainer.agent, trainer.sample.game
+        self._agent, self._sample, self._game = trainer.agent, trainer.sample, trainer.sample.game
         self._moments = moments(self._game)
         self._index = moment % len(self._moments)
         self._played = self._agent.games
@@ -62,12 +63,18 @@ class Viewer:
     def move(self, steps: int) -> None:
         self._index += steps
         self.chosen_backup: Backup | None = None
-        self.still = self.before_backup = still(self._agent, self._game, self.moment)
+        self.still = self.before_backup = self._still_at(self.moment)
         if self.backup:
-            self.before_backup = still(self._agent, self._game, before_last_backup(self.moment))
+            self.before_backup = self._still_at(before_last_backup(self.moment))
 
     def reveal_earlier(self, quiz: Quiz) -> None:
         """Only the newest backup is asked for: the table already shows the others."""
         for backup in self.moment.backups:
             if backup is not self.backup and quiz.hides(working_of(backup)):
                 quiz.reveal(working_of(backup))
+
+    def _still_at(self, moment: Game) -> Still | PatternStill:
+        before, after = self._sample.before, self._sample.still
+        if before and isinstance(after, PatternStill):
+            return during(self._agent.board, self._game, moment, before, after)
+        return still(self._agent, self._game, moment)

@@ -31,6 +31,8 @@ class SampledCheckpoint:
 class SampledCurves:
     checkpoints: tuple[SampledCheckpoint, ...] = ()
 
+    goal = "strong"
+
     @property
     def strong_since(self) -> int | None:
         """The checkpoint from which it has been strong at every one."""

@@ -21,7 +21,11 @@ SPEED_INDEX = {speed.label: index for index, speed in enumerate(SPEEDS)}
 
 @pytest.fixture
 def user(open_window):
-    return open_window("train", reduced_motion=True)
+    user = open_window("train", reduced_motion=True)
+    unfold(user)
+    user.click("transport.reset")
+    user.finish_jobs()
+    return user
 
 
 def agent_of(user):
@@ -29,8 +33,9 @@ def agent_of(user):
 
 
 def unfold(user):
-    if "train.limit" not in user.controls:
-        user.click("train.more")
+    for fold, inside in (("train.learning", "train.symmetry"), ("train.more", "train.limit")):
+        if inside not in user.controls:
+            user.click(fold)
 
 
 def run_to(user, games, speed="Flat out"):
@@ -62,6 +67,7 @@ def saved():
 def test_a_seed_gives_the_headless_table_however_it_is_watched(user):
     user.press("space")
     user.wait(2)
+    user.press(*"-" * len(SPEEDS))
     for _ in SPEEDS:
         user.press("+")
         user.wait(0.4)
@@ -84,6 +90,36 @@ def test_threads_give_the_same_table_and_none_outlives_the_window(open_window):
     assert is_like_headless(AgentList().open("Self-play"))
 
 
+def test_one_press_goes_from_a_slow_first_backup_to_unbeatable_and_pauses(user):
+    playback, seconds, on_a_backup = user.screen.state.playback, 0, 0
+    user.press("space")
+    while playback.pace.transport.playing:
+        user.app.update(user.dt)
+        backup = playback.viewer and playback.viewer.backup
+        seconds += user.dt
+        on_a_backup += user.dt * bool(backup and backup.new_value != backup.old_value)
+    agent, strength = agent_of(user), agent_of(user).evaluate()
+    assert on_a_backup >= 3
+    assert 15 < seconds < 40  # on the screen's own clock
+    assert (strength.x.unbeatable, strength.o.unbeatable) == (True, True)
+    assert f"After {agent.games:,} games it is unbeatable" in user.text()
+    assert is_like_headless(agent)
+    ended_at = agent.games
+    user.press("space")
+    user.wait(3)
+    assert agent.games > 2 * ended_at
+
+
+def test_the_default_speed_rises_even_if_no_backup_changes_anything(user):
+    user.click("train.alpha.schedule.constant")
+    user.enter("train.alpha.number", "0")
+    user.finish_jobs()
+    user.click("transport.play")
+    for _ in range(400):
+        user.app.update(user.dt)
+    assert agent_of(user).games > 100
+
+
 def test_every_setting_reaches_the_agent(user):
     user.choose("train.opponent", "noisy")
     user.enter("train.opponent.noise.number", "1/2")
@@ -93,7 +129,6 @@ def test_every_setting_reaches_the_agent(user):
     user.enter("train.epsilon.half-life", "1,500")
     user.click("train.alpha.schedule.constant")
     user.enter("train.alpha.number", "0.3")
-    unfold(user)
     user.enter("train.draw.number", "0.2")
     user.click("train.symmetry")
     user.click("train.exploratory")
@@ -127,7 +162,6 @@ def test_a_bad_setting_is_refused_and_the_run_stays(user, field, text, cause):
 
 @pytest.mark.parametrize("typed", ["20000", "20,000", "20 000", "2e4", "20K", "0.02m"])
 def test_a_count_is_read_as_people_type_it(user, typed):
-    unfold(user)
     user.enter("train.limit", typed)
     assert user.screen.state.playback.limit == 20_000
 
@@ -179,7 +213,7 @@ def test_stepping_back_shows_each_earlier_frame_again(user):
 
 def test_a_hidden_result_is_nowhere_in_the_table_and_the_run_waits(user):
     state = user.screen.state
-    user.press("p", "+", "space")
+    user.press("p", *"----", "space")
     while not (state.playback.awaits_guess and state.playback.viewer.backup.new_value != 0.5):
         if state.playback.awaits_guess:
             user.click("quiz.reveal")
@@ -349,7 +383,7 @@ def test_slow_opening_says_so_and_can_be_cancelled(user):
     user.click("train.cancel")
     user.finish_jobs()
     assert agent_of(user).games == 100
-    assert "A blank table" in user.text()
+    assert "A blank agent" in user.text()
 
 
 def test_an_idle_screen_draws_nothing(user):

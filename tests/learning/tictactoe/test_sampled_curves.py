@@ -13,7 +13,7 @@ def test_measuring_changes_nothing_and_shows_the_learning():
     unmeasured = Agent(board="connect-four").train(2_500, seed=5)
     assert np.array_equal(agent.V.learned, unmeasured.V.learned)
     first, *_, last = points = run.curves.checkpoints
-    assert [point.games for point in points] == [0, 1_000, 2_000, 2_500]
+    assert [point.games for point in points] == [0, 100, 200, 500, 1_000, 2_000, 2_500]
     assert {(point.perfect.games, point.random.games) for point in points} == {(21, 21)}
     assert (first.perfect.score, first.used_share) == (0, 0)
     assert last.random.score > first.random.score
