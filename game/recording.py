@@ -67,7 +67,9 @@ def _play(recorder: Recorder) -> None:
     controls = recorder.app.ui.controls
     while any(control.press for control in controls.all.values() if control.group == "cell"):
         recorder.press("page down")
-        recorder.wait(2.4)
+        recorder.wait(2.4 if "play.ahead" not in controls.all else 1.4)  # Connect Four is longer
+        recorder.finish_jobs()
+    recorder.wait(1)
 
 
 def _train(recorder: Recorder) -> None:

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from game.screens.screen import Request, Screen, Session
 
 TABS = {
-    "play": "Play tic-tac-toe against an agent that learns from your games.",
+    "play": "Play tic-tac-toe or Connect Four against an agent that learns from your games.",
     "train": "Watch an agent learn from thousands of games.",
     "compare": "Set TD learning beside its rivals, and run the chapter's experiments.",
     "rover": "Markov chains, rewards, planning and learning, with the Mars Rover.",

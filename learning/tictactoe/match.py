@@ -10,10 +10,10 @@ from learning.errors import InputError, checked_number
 from learning.tictactoe import td
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.players.levels import PLAY_EPSILON
-from learning.tictactoe.records import KINDS, Game, Move, MoveKind
+from learning.tictactoe.records import KINDS, Backup, Game, Move, MoveKind
 from learning.tictactoe.rules.board import checked_seat, to_move
 from learning.tictactoe.rules.play import no_plies
-from learning.tictactoe.settings import checked_schedule
+from learning.tictactoe.settings import Settings, checked_schedule
 
 
 class _Before(NamedTuple):
@@ -23,6 +23,7 @@ class _Before(NamedTuple):
     training_games: int
     person_games: int
     unlearn: Callable[[], None]
+    settings: Settings | None  # with which it learned from the move, if it did
 
 
 class Match:
@@ -78,6 +79,12 @@ class Match:
         """The game so far, in the form that training gives too."""
         return Game(self.moves, self.winner, self.winning_cells)
 
+    def cell_of(self, number: int) -> int:
+        """The cell that was filled by the move with this number, from 1."""
+        board = self.agent.board
+        before = self.moves[number - 2].position if number > 1 else board.empty
+        return board.cell_of(before, self.moves[number - 1].cell)
+
     def person_moves(self, cell: int) -> Move:
         if not self.is_persons_turn:
             raise InputError("the game is over" if self.is_finished else "it is the agent's turn")
@@ -108,14 +115,26 @@ class Match:
         move, self.moves = self.moves[-1], self.moves[:-1]
         return move
 
+    def hand_over(self, agent: Agent, known: int = 0) -> None:
+        """Go on with another agent, which learns from the moves after the first `known` ones."""
+        self.agent = agent
+        later, self._history = self._history[known:], self._history[:known]
+        for count, before in enumerate(later, start=known + 1):
+            self._learn(self.moves[:count], before.settings)
+
     def _play(self, cell: int, kind: MoveKind) -> Move:
         agent, settings = self.agent, self.agent.settings
         if self.alpha is not None:
             settings = replace(settings, alpha=checked_schedule("alpha", self.alpha))
         position, options = agent.board.moves(self.position)[cell], agent.move_values(self.position)
         moves = (*self.moves, Move(to_move(self.position), cell, position, kind, options, ()))
-        unlearn = agent.V.undoing([move.position for move in moves])
-        self._history.append(_Before(agent, agent.training_games, agent.person_games, unlearn))
-        backups = agent.learn_from(moves, settings) if self.learning else ()
+        backups = self._learn(moves, settings if self.learning else None)
         self.moves += (replace(moves[-1], backups=backups),)
         return self.moves[-1]
+
+    def _learn(self, moves: tuple[Move, ...], settings: Settings | None) -> tuple[Backup, ...]:
+        agent = self.agent
+        unlearn = agent.V.undoing([move.position for move in moves])
+        counts = agent.training_games, agent.person_games
+        self._history.append(_Before(agent, *counts, unlearn, settings))
+        return agent.learn_from(moves, settings) if settings else ()

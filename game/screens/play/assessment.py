@@ -1,67 +1,97 @@
-"""Exact facts about the agent, worked out in the background because a large board takes long."""
+"""How good the agent is, worked out in the background: exactly, or for Connect Four by sampling."""
 
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from game.screens.play.analysis import merged
 from game.ui.jobs import Job, Jobs
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.analysis.evaluation import Badge, badge, cells_that_beat
+from learning.tictactoe.connect_four.strength import GAMES, Tally, against_perfect_play
+from learning.tictactoe.players.fixed import Player
 from learning.tictactoe.rules.board import SEATS
+
+SEED = 1  # one for every sample, so that a change in the figure is a change in the agent
 
 
 class Findings(NamedTuple):
+    player: Player
     badges: dict[str, Badge]
     position: str
     winning_cells: tuple[int, ...]  # with which the person can still beat it from `position`
 
 
 class Assessment:
+    """A job may read an agent that is learning: `check` is then called again, and corrects it."""
+
     def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
         self.findings: Findings | None = None
+        self.sampled: Tally | None = None  # its games against perfect play, in Connect Four
         self._solved: Agent | None = None
-        self._checking: Job[Findings] | None = None
+        self._checking: Job[Any] | None = None
         self._solving: Job[Agent] | None = None
         self._due: tuple[Agent, str] | None = None
+        self._is_outdated = True
 
     def exact_values(self, position: str) -> dict[int, float]:
-        """Empty until they are known."""
+        """Empty until they are known, and always for patterns."""
         return self._solved.exact_move_values(position) if self._solved else {}
 
-    def begin(self, agent: Agent) -> None:
-        """Forget all about an agent that has been replaced or trained."""
-        self.cancel()
-        self.findings = self._solved = None
-        copy = agent.copy()
-
-        def solve() -> Agent:
-            copy.exact_move_values(copy.board.empty)
-            return copy
-
-        self._solving = self._jobs.call(solve, partial(setattr, self, "_solved"))
-
-    def check(self, agent: Agent, guided_position: str) -> None:
-        """Bring the badges up to date, and the advice if there is a position to advise on."""
-        self._due = agent, guided_position
-        if self._checking is None:
-            self._check_what_is_due()
-
-    def cancel(self) -> None:
+    def forget(self) -> None:
+        """The agent has been replaced, or is being trained."""
         for job in (self._checking, self._solving):
             if job:
                 job.cancel()
         self._checking = self._solving = self._due = None
+        self.findings = self.sampled = self._solved = None
+        self._is_outdated = True
+
+    def begin(self, agent: Agent) -> None:
+        def solve() -> Agent:
+            copy = agent.copy()
+            copy.exact_move_values(copy.board.empty)
+            return copy
+
+        self.forget()
+        if not agent.has_patterns:
+            self._solving = self._jobs.call(solve, partial(setattr, self, "_solved"))
+
+    def check(self, agent: Agent, has_learned: bool, guided_position: str) -> None:
+        """Bring the verdict up to date, and the advice if there is a position to advise on."""
+        self._is_outdated |= has_learned
+        if self._is_outdated or guided_position:
+            self._due = agent, guided_position
+            if self._checking is None:
+                self._check_what_is_due()
 
     def _check_what_is_due(self) -> None:
         self._checking = None
         if self._due is None:
             return
         (agent, position), self._due = self._due, None
-        board, player = agent.board, agent.player()
+        known, self._is_outdated = None if self._is_outdated else self.findings, False
+        if agent.board.is_enumerable:
+            work, keep = (
+                partial(_findings, agent, position, known),
+                partial(setattr, self, "findings"),
+            )
+            self._checking = self._jobs.call(work, keep, self._check_what_is_due)
+        else:
+            self._checking = self._jobs.start(_sampling(agent), self._keep, self._check_what_is_due)
 
-        def check() -> Findings:
-            cells = cells_that_beat(board, player, position) if position else ()
-            return Findings({seat: badge(board, player, seat) for seat in SEATS}, position, cells)
+    def _keep(self, tally: Tally) -> None:
+        if tally.games == GAMES:
+            self.sampled = tally
 
-        found = partial(setattr, self, "findings")
-        self._checking = self._jobs.call(check, found, self._check_what_is_due)
+
+def _findings(agent: Agent, position: str, known: Findings | None) -> Findings:
+    board, player = agent.board, known.player if known else agent.player()
+    badges = known.badges if known else {seat: badge(board, player, seat) for seat in SEATS}
+    cells = cells_that_beat(board, player, position) if position else ()
+    return Findings(player, badges, position, cells)
+
+
+def _sampling(agent: Agent) -> Iterator[Tally]:
+    yield from merged(against_perfect_play(agent.copy().best_move, GAMES, SEED))

@@ -18,12 +18,14 @@ class PlayScreen(Screen):
 
     def show(self, request: Request) -> None:
         current = self.state.current
-        current.refresh()
+        self.state.come_back()
         remembered, self._remembered_agent = self._remembered_agent, ""
         if request.view:
             self.state.begin_lesson(request.view)
         if request.agent:
             current.open(request.agent)
+        elif request.board:
+            current.open_game(request.board, request.patterns)
         elif remembered != current.name and current.has(remembered):
             current.open(remembered)
 
@@ -46,14 +48,17 @@ class PlayScreen(Screen):
 
     def _backup_on_show(self) -> Backup | None:
         state, moves = self.state, self.state.match.moves
-        if state.shown == "hidden" or state.current.task:
+        if state.shown == "hidden" or state.current.opening or state.refusal:
             return None
         return state.chosen_backup or next(iter(moves[-1].backups if moves else ()), None)
 
     def _sentence(self) -> str:
         state, match = self.state, self.state.match
-        if state.current.task:
-            return f"{state.current.task}…"
+        board, noun = state.agent.board, state.agent.board.move_noun
+        if state.current.opening:
+            return f"Getting {state.current.opening} ready…"
+        if state.refusal:
+            return f"{state.refusal.capitalize()}. Choose another {noun}."
         if state.chosen_backup:
             return backup_in_words(state.chosen_backup)
         if state.advice:
@@ -63,15 +68,19 @@ class PlayScreen(Screen):
             return "No line beats it from here. Undo, or press Show me how to try again."
         if not match.moves:
             if match.is_persons_turn:
-                return "Click a cell to begin. The agent learns from every game that you play."
-            return "The agent looks one move ahead, and compares the values of the positions there."
+                return f"Click a {noun} to begin. The agent learns from every game that you play."
+            return "The agent compares the values of the positions that its moves lead to."
         move = match.moves[-1]
         if move.kind != "opponent":
-            return agents_move_in_words(move)
+            if state.last_move_was_searched and move.kind == "greedy" and not move.backups:
+                return f"The agent looked ahead, and took {noun} {move.cell}, which came out best."
+            return agents_move_in_words(move, board=board)
         if not match.is_finished:
-            return f"You took cell {move.cell}. The agent compares the values of its replies."
+            return f"You took {noun} {move.cell}. The agent compares the values of its replies."
         ending = "You won" if state.result == "you" else "It is a draw"
         if not move.backups:
             return f"{ending}. The agent is frozen, so it learns nothing from that."
+        if state.agent.has_patterns:
+            return f"{ending}, so each value moves towards its λ-return G, last move first."
         update = "the value of the agent's last position s moves towards the result, s′"
         return f"{ending}, so {update}."

@@ -15,7 +15,7 @@ from learning.tictactoe.records import Option
 from learning.tictactoe.rules.board import Board
 
 VALUE_ROW = 0.9  # the room for the values above Connect Four's columns, in cells
-ROOM_FOR_REMARKS = 84  # the width that a cell needs for words under its value
+ROOM_FOR_REMARKS = 76  # the width that a cell needs for words under its value
 
 
 class CellValue(NamedTuple):
@@ -172,7 +172,3 @@ def brief(value: float, fractions: bool, longest: int = 4) -> str:
     if fraction is not None and len(str(fraction)) <= longest:
         return str(fraction)
     return write_number(round(value, 2), 2)
-
-
-def foot_of(cell: Box) -> Box:
-    return cell.cut_bottom(max(17, cell.h * 0.22))[0]

@@ -30,38 +30,49 @@ class AgentSaver:
         self.list = AgentList(sets_aside_damaged=True)
         self.unsaved: dict[Entry, Agent] = {}
         self._saving: Job[dict[Entry, str | InputError]] | None = None
+        self._then: dict[Entry, Callback[Entry]] = {}
+        self._is_due = False
         session.jobs.at_close.append(self._close)
 
     def save(self, entry: Entry, agent: Agent, then: Callback[Entry]) -> None:
         """`then` is called once it is written, when the entry may have a new name."""
-        self.finish()
-        self.unsaved[entry], entry.games = agent, agent.games
-        self.retry(lambda saved: saved is entry and then(entry))
+        self.unsaved[entry], self._then[entry], entry.games = agent, then, agent.games
+        self._write_unsaved()
 
     def retry(self, then: Callback[Entry]) -> None:
-        self.finish()
-        waiting = dict(self.unsaved)
+        self._then = dict.fromkeys(self.unsaved, then) | self._then
+        self._write_unsaved()
+
+    def _write_unsaved(self) -> None:
+        """It follows any writing that is under way, without waiting for that."""
+        self._is_due = self._saving is not None
+        if self._is_due or not (waiting := dict(self.unsaved)):
+            return
 
         def write() -> dict[Entry, str | InputError]:
             return {entry: self._write(entry, agent) for entry, agent in waiting.items()}
 
         def written(outcomes: dict[Entry, str | InputError]) -> None:
-            self._saving = None
             for entry, outcome in outcomes.items():
                 if isinstance(outcome, InputError):
                     self._session.messages.complain(f"{entry.name} is not saved yet: {outcome}")
-                else:
-                    entry.name, entry.is_listed = outcome, True
+                    self._then.pop(entry, None)
+                    continue
+                entry.name, entry.is_listed = outcome, True
+                if self.unsaved[entry] is waiting[entry]:
                     del self.unsaved[entry]
+                    self._then.pop(entry, lambda _: None)(entry)
             self.show_notices()
-            for entry in [entry for entry in outcomes if entry not in self.unsaved]:
-                then(entry)
 
-        if waiting:
-            self._saving = self._session.jobs.call(write, written)
+        def ended() -> None:
+            self._saving = None
+            if self._is_due:
+                self._write_unsaved()
+
+        self._saving = self._session.jobs.call(write, written, ended)
 
     def finish(self) -> None:
-        if self._saving:
+        while self._saving:
             self._saving.finish()
 
     def show_notices(self) -> None:
@@ -77,7 +88,7 @@ class AgentSaver:
             return error
 
     def _close(self) -> None:
-        self.retry(lambda _: None)
+        self._write_unsaved()
         self.finish()
         for entry, agent in self.unsaved.items():
             self._session.messages.complain(f"{entry.name} could not be saved; {rescue(agent)}")

@@ -42,6 +42,14 @@ class AgentList(Store):
 
     def opening(self, name: str) -> Generator[float, None, Agent]:
         """`open` in slices, each giving the share of a level's training that is done."""
+        agent, level = self.as_far_as_trained(name), Level.named(name)
+        if level and (games := level.games - agent.training_games) > 0:
+            yield from (done / games for done in agent.training(games))
+            self._learning_seen[level.name] = _learning(agent)
+        return agent
+
+    def as_far_as_trained(self, name: str) -> Agent:
+        """The agent as it was saved. A level may lack some of its games, or all of them."""
         name, level = listed_name(self.folder, name), Level.named(name)
         is_saved = name in saved_names(self.folder) and self.look_at(self.path(name))
         agent = self._load(name, can_retrain=level is not None) if is_saved else None
@@ -52,7 +60,6 @@ class AgentList(Store):
                     f"the list has {', '.join(self.names())}"
                 )
             agent = level.untrained(Agent)
-            yield from (done / level.games for done in agent.training(level.games))
             if keep(level, agent):
                 self.look_at(self.path(name))
         self._learning_seen[name] = _learning(agent)

@@ -19,7 +19,14 @@ def play_out(user):
         move(user, min(user.screen.state.options))
 
 
+def unfolded(user):
+    for fold in sorted({"play.options", "play.more"} - user.app.ui.memory.unfolded):
+        user.click(fold)
+    return user
+
+
 def greedy(user):
+    unfolded(user)
     user.enter("play.epsilon.number", "0")
     return user
 
@@ -87,7 +94,7 @@ def test_undo_takes_back_the_learning_and_the_score(open_window):
 def test_a_frozen_agent_learns_nothing(open_window):
     user = open_window("play")
     before = user.screen.state.agent.table.values.copy()
-    user.click("play.learning")
+    unfolded(user).click("play.learning")
     play_out(user)
     assert np.array_equal(before, user.screen.state.agent.table.values)
 
@@ -104,7 +111,7 @@ def test_hidden_values_appear_nowhere(open_window):
 def test_exact_values_and_the_details_of_a_cell(open_window):
     user = open_window("play")
     exact = AgentList().open("Novice").exact_move_values(".........")
-    user.click("play.values.exact")
+    unfolded(user).click("play.values.exact")
     user.point_at("cell.5")
     user.wait(1)
     for words in (f"{exact[5]:.3f}", f"{exact[2]:.2f}", "With perfect play draw", "O's replies"):
@@ -120,7 +127,7 @@ def test_master_is_unbeatable_and_does_not_explore(open_window):
 
 def test_learning_survives_a_change_of_agent_and_a_restart(open_window):
     user = open_window("play")
-    user.click("play.train.100")
+    unfolded(user).click("play.train.100")
     user.finish_jobs()
     play_out(user)
     for name in ("Blank", "Novice"):
@@ -133,9 +140,8 @@ def test_learning_survives_a_change_of_agent_and_a_restart(open_window):
 
 def test_a_level_can_be_had_afresh_without_losing_the_old_one(open_window):
     user = open_window("play")
-    user.click("play.train.10000")
+    unfolded(user).click("play.train.10000")
     user.finish_jobs()
-    user.click("play.more")
     user.click("play.afresh")
     user.finish_jobs()
     assert AgentList().open("Novice").games == 300
@@ -145,7 +151,7 @@ def test_a_level_can_be_had_afresh_without_losing_the_old_one(open_window):
 def test_two_windows_keep_both_their_lessons(open_window):
     first, second = open_window("play"), open_window("play")
     for user, games in ((first, 100), (second, 10_000)):
-        user.click(f"play.train.{games}")
+        unfolded(user).click(f"play.train.{games}")
         user.finish_jobs()
     assert "Another window" in second.messages
     assert [AgentList().open(name).games for name in ("Novice", "Novice 2")] == [400, 10_300]
@@ -164,7 +170,7 @@ def test_an_agent_that_cannot_be_saved_stays_at_hand_until_it_can(open_window, h
     user = open_window("play")
     home.mkdir(exist_ok=True)
     (home / "agents").write_text("in the way")
-    user.click("play.train.100")
+    unfolded(user).click("play.train.100")
     user.finish_jobs()
     assert "Novice is not saved yet" in user.messages
     for name, games in (("Blank", 0), ("Novice", 400), ("Blank", 0)):
@@ -245,6 +251,7 @@ def test_a_guess_that_is_no_number_can_be_typed_again(open_window):
 def test_fractions_reach_the_board_the_ranking_and_the_row(open_window):
     user = greedy(open_window("play", request=Request(agent="Blank")))
     move(user, 1)
+    user.click("play.compare")
     assert user.text().count("0.50") >= 7 + 7 + 1
     user.press("f")
     assert "0.50" not in user.text()
@@ -259,9 +266,9 @@ def test_a_slow_opening_is_cancelled_without_waiting_for_it(open_window, monkeyp
         begun.set()
         released.wait(10)
         ended.set()
-        yield 1.0
+        return Agent()
 
-    monkeypatch.setattr(AgentList, "opening", slow_opening)
+    monkeypatch.setattr(AgentList, "as_far_as_trained", slow_opening)
     user.choose("play.agent", "Skilled")
     begun.wait(10)
     user.click("play.stop")

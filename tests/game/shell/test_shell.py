@@ -70,6 +70,7 @@ def test_damaged_settings_are_set_aside(home, content):
 
 def test_an_unexpected_error_saves_the_work_and_names_the_log(open_window, home, monkeypatch):
     user = open_window("play")
+    user.click("play.more")
     user.enter("play.epsilon.number", "0")
     user.press(*["page down"] * 4)
     learned = user.screen.state.agent.table.values.copy()

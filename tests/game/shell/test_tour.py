@@ -59,6 +59,7 @@ def test_enter_alone_reads_the_whole_tour(open_window):
 def test_play_shows_a_backup_and_then_exploration_however_it_was_left(open_window, seed):
     user = open_window("play", seed=seed)
     state = user.screen.state
+    user.click("play.more")
     user.enter("play.epsilon.number", "1")
     user.click("play.learning")
     user.press("h")

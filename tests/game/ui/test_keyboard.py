@@ -23,7 +23,9 @@ def hold(user, place, key, typed, mod=0, times=1):
 
 @pytest.fixture
 def user(open_window):
-    return open_window("play")
+    user = open_window("play")
+    user.click("play.more")
+    return user
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,9 @@ import pytest
 
 @pytest.fixture
 def user(open_window):
-    return open_window("play")
+    user = open_window("play")
+    user.click("play.more")
+    return user
 
 
 @pytest.mark.parametrize("typed", ["0.25", "1/4", "25%", " 0,25 "])
@@ -62,6 +64,8 @@ def test_a_tip_appears_after_a_pause(user):
 
 def test_the_panel_scrolls_to_the_focus(open_window):
     user = open_window("play", size=(1024, 640), tour_offered=False)
+    user.app.ui.memory.unfolded.add("play.options")
+    user.app.draw()
     assert user.controls["play.more"].reach.h == 0
     user.press("shift+tab")
     user.wait(0.2)
@@ -70,6 +74,8 @@ def test_the_panel_scrolls_to_the_focus(open_window):
 
 def test_a_trackpad_scrolls_by_fractions_of_a_notch(open_window):
     user = open_window("play", size=(1024, 640), tour_offered=False)
+    user.app.ui.memory.unfolded.add("play.options")
+    user.app.draw()
     user.point_at("play.new")
     top = user.controls["play.new"].box.y
     user.scroll(down=1)

@@ -1,0 +1,52 @@
+"""What is worked out in the background about the game on the board."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from game.ui.controls import Value
+from game.ui.jobs import Job, Jobs
+from learning.tictactoe.connect_four.look_ahead import Outlook
+from learning.tictactoe.match import Match
+from learning.tictactoe.perfect_play import Mistake, finding_last_mistake, solving_moves
+
+SLICES_AT_ONCE = 8
+
+
+class Analysis:
+    """Of one position. Each fact is empty until it is known."""
+
+    def __init__(self, jobs: Jobs, match: Match, looks_ahead: bool) -> None:
+        self.results: dict[int, str] = {}  # of each move, under perfect play
+        self.outlook: Outlook | None = None
+        self.mistake: Mistake | None = None
+        self._jobs, self._started = jobs, dict[str, Job[Any]]()
+        board, position = match.agent.board, match.position
+        if match.is_finished:
+            self._start("mistake", finding_last_mistake(board, match.moves))
+        elif board.is_enumerable:
+            self.results = match.agent.perfect_play(position)
+        else:
+            self._start("results", solving_moves(board, position))
+            if looks_ahead:
+                self._start("outlook", match.agent.looking_ahead(position))
+
+    def is_finding(self, fact: str) -> bool:
+        return fact in self._started and self._started[fact].running
+
+    def cancel(self) -> None:
+        for job in self._started.values():
+            job.cancel()
+
+    def _start(self, fact: str, slices: Iterator[Any]) -> None:
+        self._started[fact] = self._jobs.start(merged(slices), partial(setattr, self, fact))
+
+
+def merged(slices: Iterator[Value]) -> Iterator[Value]:
+    """The same work in longer slices. Without threads, each slice takes a frame, however short."""
+    count = 0
+    for count, latest in enumerate(slices, start=1):
+        if count % SLICES_AT_ONCE == 0:
+            yield latest
+    if count % SLICES_AT_ONCE:
+        yield latest
