@@ -174,7 +174,7 @@ def _add_look_ahead(parser: argparse.ArgumentParser) -> None:
 
 def _add_board(parser: argparse.ArgumentParser, choices: str) -> None:
     board = parser.add_argument_group("board")
-    board.add_argument("--board", metavar="RxC", help=choices)
+    board.add_argument("--board", metavar="BOARD", help=choices)
     board.add_argument(
         "--line", type=int, metavar="K", help="marks in a row that win (default: the shorter side)"
     )

@@ -21,6 +21,7 @@ QUESTION = "Can an agent play well in positions that it has never visited?"
 BOARD = Board(4, 4, 4)
 DEFAULT_SEEDS, MAX_SEEDS = 5, 10  # each seed takes 40 MB
 TABLE_FACTOR = 100  # the table plays so many times the patterns' games
+_MEASURED_AT_ONCE = 2  # each takes 20 MB more meanwhile
 
 _MEASURES = {
     "rate": ("Mistakes", "share of the positions that allow one"),
@@ -35,9 +36,11 @@ class _Trial:
         self._agent = Agent(board=board, patterns=patterns).train(0, seed=seed)
         self.mistakes: dict[int, Mistakes] = {}  # by the games played
 
-    def advancing(self, games: int) -> Iterator[object]:
-        agent = self._agent
-        yield from agent.training(games - agent.games)
+    def training_to(self, games: int) -> Iterator[object]:
+        return self._agent.training(games - self._agent.games)
+
+    def measuring(self) -> Iterator[object]:
+        agent, games = self._agent, self._agent.games
         if agent.has_patterns:
             values = yield from agent.patterns.valuing_every_position()
         else:
@@ -55,15 +58,23 @@ def running(seeds: int, games: int, seed: int | None, board: Board = BOARD) -> I
         [_Trial(board, has_patterns, seed + index) for index in range(seeds)]
         for has_patterns in (False, True)
     )
-    # The patterns are measured less often, as each position's value has to be summed first.
-    few = {games, *(10**power for power in range(1, len(str(games))))}
-    for checkpoint in sorted({*checkpoints_to(latest.games), *few}):
-        due = tables + patterns if checkpoint in few else tables
-        for _ in _sharing_cores([trial.advancing(checkpoint) for trial in due]):
+    # Checkpoints are few at first, as measuring the patterns takes longer than training them.
+    early = (10**power for power in range(1, len(str(games - 1))))
+    late = (mark for mark in checkpoints_to(latest.games) if mark > games)
+    for checkpoint in (*early, games, *late):
+        due = tables + patterns if checkpoint <= games else tables
+        for _ in _advancing(due, checkpoint):
             yield latest
         panels = _panels({"table": tables, "patterns": patterns})
         latest = findings(checkpoint, panels, _caption(*(panel.series for panel in panels)))
     yield latest
+
+
+def _advancing(trials: list[_Trial], games: int) -> Iterator[None]:
+    yield from _sharing_cores([trial.training_to(games) for trial in trials])
+    for first in range(0, len(trials), _MEASURED_AT_ONCE):
+        group = trials[first : first + _MEASURED_AT_ONCE]
+        yield from _sharing_cores([trial.measuring() for trial in group])
 
 
 def _sharing_cores(works: list[Iterator[object]]) -> Iterator[None]:
@@ -93,8 +104,11 @@ def _caption(
 ) -> str:
     """The table has played at least as many games, so any lead of the patterns is a fair one."""
     table, patterns = mistakes
-    is_shown = patterns.high[-1] < table.low[-1] and unvisited[1].high[-1] < unvisited[0].low[-1]
-    answer = "Yes: the patterns make fewer mistakes than the table." if is_shown else "Not yet."
+    is_fewer = patterns.high[-1] < table.low[-1]
+    generalizes = unvisited[1].high[-1] < unvisited[0].low[-1] / 2
+    answer = "It is too early to tell."
+    if is_fewer and generalizes:
+        answer = "Yes, with patterns: they make fewer mistakes than the table."
     return (
         f"{answer} After {counted(patterns.games[-1], 'game')} the patterns go wrong in "
         f"{_percent(patterns)} of the positions that allow a mistake, and after "

@@ -66,7 +66,7 @@ def test_each_point_is_the_median_of_agents_trained_alone():
         assert findings.line(line)[-1] == sorted(answer_of(each).rate for each in counts)[1]
     # On so small a board the table soon visits everything, and the caption claims nothing.
     assert table.median[-1] < patterns.median[-1]
-    assert findings.caption.startswith("Not yet.")
+    assert findings.caption.startswith("It is too early")
 
 
 def test_on_4x4_the_patterns_beat_a_table_that_plays_a_hundred_times_as_much():
