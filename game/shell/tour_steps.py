@@ -28,7 +28,7 @@ STEPS = (
         "Value and policy",
         "play",
         ("cell",),
-        "The numbers are the agent's opinion of your moves. Take the cell with the highest.",
+        "The numbers are the agent's opinion of your moves. Take its favourite, in the ring.",
         "Each number is a value: the reward to expect, in the end, from that position. A policy "
         "is a rule for choosing moves, such as taking the highest value. Seeking the best policy "
         "is optimization, the first of four pillars.",

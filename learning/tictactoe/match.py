@@ -79,12 +79,6 @@ class Match:
         """The game so far, in the form that training gives too."""
         return Game(self.moves, self.winner, self.winning_cells)
 
-    def cell_of(self, number: int) -> int:
-        """The cell that was filled by the move with this number, from 1."""
-        board = self.agent.board
-        before = self.moves[number - 2].position if number > 1 else board.empty
-        return board.cell_of(before, self.moves[number - 1].cell)
-
     def person_moves(self, cell: int) -> Move:
         if not self.is_persons_turn:
             raise InputError("the game is over" if self.is_finished else "it is the agent's turn")

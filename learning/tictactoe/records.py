@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from learning.tictactoe.rules.board import SEATS
+from learning.tictactoe.rules.board import SEATS, Board
 from learning.tictactoe.rules.graph import Floats, Graph
 from learning.tictactoe.rules.play import Plies
 from learning.tictactoe.td import Table
@@ -64,6 +64,11 @@ class Game:
     @property
     def backups(self) -> tuple[Backup, ...]:
         return tuple(backup for move in self.moves for backup in move.backups)
+
+    def cell_filled(self, board: Board, number: int) -> int:
+        """By the move with this number, from 1."""
+        before = self.moves[number - 2].position if number > 1 else board.empty
+        return board.cell_of(before, self.moves[number - 1].cell)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ LOOKS = [
 PLACES = [
     ("play", Request()),
     ("play", Request(agent="Novice 3x4")),
+    ("play", Request(agent="Novice 3x4 patterns")),
+    ("play", Request(agent="Novice Connect Four")),
     ("train", Request()),
     ("train", Request(agent="Novice 3x4")),
     ("train", Request(agent="Novice 3x4 patterns")),
@@ -57,3 +59,25 @@ def test_nor_in_what_opens_over_a_screen(open_window, key):
     user = open_window("play")
     user.click(key)
     assert user.flaws() == []
+
+
+@pytest.mark.parametrize("agent", ["Novice", "Novice 3x4 patterns", "Novice Connect Four"])
+def test_nor_in_any_stage_of_a_game(open_window, agent):
+    user = open_window("play", request=Request(agent=agent), reduced_motion=True)
+    user.press("page down", "page down")
+    for key in ("play.options", "play.more", "play.compare"):
+        user.click(key)
+    user.finish_jobs()
+    assert flaws_in_every_look(user) == []
+    user.point_at(f"cell.{max(user.screen.state.options)}", down=0.05)
+    assert user.flaws() == []
+    user.resize((1024, 640))
+    user.point_at(f"cell.{max(user.screen.state.options)}", down=0.05)
+    assert user.flaws() == []
+    user.click("play.train.1000000")
+    assert user.flaws() == []
+    user.click("play.stop")
+    while not user.screen.state.match.is_finished:
+        user.press("page down")
+    user.finish_jobs()
+    assert flaws_in_every_look(user) == []

@@ -33,20 +33,20 @@ class Assessment:
         self._checking: Job[Any] | None = None
         self._solving: Job[Agent] | None = None
         self._due: tuple[Agent, str] | None = None
-        self._is_outdated = True
+        self._is_outdated, self._has_begun = True, False
 
     def exact_values(self, position: str) -> dict[int, float]:
         """Empty until they are known, and always for patterns."""
         return self._solved.exact_move_values(position) if self._solved else {}
 
     def forget(self) -> None:
-        """The agent has been replaced, or is being trained."""
+        """Until `begin`, nothing is checked: the agent is being replaced or trained."""
         for job in (self._checking, self._solving):
             if job:
                 job.cancel()
         self._checking = self._solving = self._due = None
         self.findings = self.sampled = self._solved = None
-        self._is_outdated = True
+        self._is_outdated, self._has_begun = True, False
 
     def begin(self, agent: Agent) -> None:
         def solve() -> Agent:
@@ -55,13 +55,14 @@ class Assessment:
             return copy
 
         self.forget()
+        self._has_begun = True
         if not agent.has_patterns:
             self._solving = self._jobs.call(solve, partial(setattr, self, "_solved"))
 
     def check(self, agent: Agent, has_learned: bool, guided_position: str) -> None:
         """Bring the verdict up to date, and the advice if there is a position to advise on."""
         self._is_outdated |= has_learned
-        if self._is_outdated or guided_position:
+        if self._has_begun and (self._is_outdated or guided_position):
             self._due = agent, guided_position
             if self._checking is None:
                 self._check_what_is_due()

@@ -27,13 +27,13 @@ def draw_table(ui: Ui, state: PlayState, column: Column, bottom: float) -> None:
     }
     opponent = opponent_in_words(agent.opponent)
     if agent.has_patterns:
-        difference = f"Learned is an estimate of how it does against {opponent}, which errs."
+        difference = f"Learned values are estimates, from games against {opponent}."
     else:
         exact = state.assessment.exact_values(state.match.position)
         table["Exact"] = [write(exact[move]) if exact else "…" for move in moves]
-        difference = f"Learned tends to exact, its score against {opponent}."
+        difference = f"Learned values approach the exact ones against {opponent}."
     table["Perfect play"] = [results.get(move, "") for move in moves]
-    say(ui, column, f"{difference} In perfect play nobody ever errs.", SMALL)
+    say(ui, column, f"{difference} Perfect play assumes no mistakes.", SMALL)
     rows = [tuple(table), *zip(*table.values(), strict=True)]
     for index, texts in enumerate(rows[: int((bottom - column.y) // ROW)]):
         row = column.row(ROW)

@@ -45,14 +45,21 @@ def draw_verdict(ui: Ui, state: PlayState, column: Column, bottom: float) -> Non
     elif mistake is None:
         say(ui, column, "No move changed the result that perfect play gets.")
     else:
-        verb = "Lost" if mistake.left == "loss" else "A win let go"
-        ui.text(f"{verb} on move {mistake.number}", column.row(22, 2), STRONG, ui.theme.warning)
+        who = "You" if mistake.move.kind == "opponent" else "The agent"
+        verb = "lost it" if mistake.left == "loss" else "missed a win"
+        ui.text(
+            f"{who} {verb} on move {mistake.number}", column.row(22, 2), STRONG, ui.theme.warning
+        )
         say(ui, column, _mistake_in_words(state, mistake))
         if (height := min(96, bottom - column.y - 100)) >= 40:
             row = column.row(height, GAP)
             place = Box(row.x, row.y, height * board.columns / board.rows, height)
             draw_small_board(
-                ui, place, board, mistake.move.position, [match.cell_of(mistake.number)]
+                ui,
+                place,
+                board,
+                mistake.move.position,
+                [match.game.cell_filled(board, mistake.number)],
             )
 
 
@@ -74,7 +81,7 @@ def _mistake_in_words(state: PlayState, mistake: Mistake) -> str:
     noun, who = state.agent.board.move_noun, "You" if mistake.move.kind == "opponent" else "It"
     *others, last = map(str, mistake.better)
     better = f"{', '.join(others)} or {last}" if others else last
-    took = f"{who} took {noun} {mistake.move.cell}, in the ring."
+    took = f"{who} took {noun} {mistake.move.cell}, in the frame."
     return f"{took} {noun.title()} {better} would have kept the {mistake.had}."
 
 

@@ -26,7 +26,7 @@ class PlayScreen(Screen):
             current.open(request.agent)
         elif request.board:
             current.open_game(request.board, request.patterns)
-        elif remembered != current.name and current.has(remembered):
+        elif not request.view and remembered != current.name and current.has(remembered):
             current.open(remembered)
 
     def update(self, dt: float) -> None:

@@ -48,7 +48,7 @@ class PlayState:
         self._waiting_move: int | None = None  # asked for before the agent had moved
         self._rng = np.random.default_rng(session.next_seed())
         self._earlier_results: Counter[str] = Counter()
-        self._thinking = 0.0
+        self._thinking, self._is_away = 0.0, False
         self._agent_changed("replaced")
         self._agent_changed("trained")
 
@@ -182,13 +182,15 @@ class PlayState:
         self.current.stop_and_save()
         self.analysis.cancel()
         self.assessment.forget()
+        self._is_away = True
 
     def come_back(self) -> None:
         """Take up the work that `leave` dropped."""
         self.current.refresh()
-        self.current.finish_level()
-        if not self.current.training:
+        if self._is_away:
+            self._is_away = False
             self._agent_changed("trained")
+            self.current.finish_level()
 
     def _hurry(self, waiting_move: int | None = None) -> None:
         self._waiting_move = waiting_move
@@ -227,14 +229,13 @@ class PlayState:
         self.analysis = Analysis(self.session.jobs, self.match, self.looks_ahead)
 
     def _assess(self, has_learned: bool) -> None:
-        """Not while it trains, as the verdict would be out of date before it was known."""
-        if not self.current.training:
-            is_guided = self.guiding and self.match.is_persons_turn
-            self.assessment.check(self.agent, has_learned, self.match.position * is_guided)
+        is_guided = self.guiding and self.match.is_persons_turn
+        self.assessment.check(self.agent, has_learned, self.match.position if is_guided else "")
 
     def _agent_changed(self, change: Change) -> None:
         if change == "replaced":
-            self.epsilon = play_epsilon(self.current.name)
+            # One random move loses a game of Connect Four, and it has many more moves.
+            self.epsilon = play_epsilon(self.current.name) if self.agent.board.is_enumerable else 0
             if self.shown == "exact" and self.agent.has_patterns:
                 self.shown = "learned"
             self.assessment.forget()

@@ -6,16 +6,15 @@ from game.screens.play.aside import draw_aside
 from game.screens.play.shown_values import shown_values
 from game.screens.play.state import PlayState
 from game.screens.play.why import draw_patterns
-from game.screens.tictactoe.board import board_aspect, cell_boxes, draw_board
+from game.screens.tictactoe.board import VALUE_ROW, board_aspect, cell_boxes, draw_board, move_boxes
 from game.screens.tictactoe.discs import draw_disc
 from game.screens.tictactoe.game_row import draw_game_row
 from game.ui.box import Box
 from game.ui.controls import Control
 from game.ui.interface import Ui
-from game.ui.theme import GAP, SMALL, SMALL_NUMBER, STRONG, faded
+from game.ui.theme import GAP, SMALL, SMALL_NUMBER, STRONG
 from game.ui.widgets import card
 from learning.tictactoe.records import Backup, Option
-from learning.tictactoe.rules.board import to_move
 
 BESIDE = 32  # between the board and the words
 FOOT = 40  # under Connect Four's columns, for their numbers and results
@@ -43,13 +42,32 @@ def _draw_position(ui: Ui, state: PlayState, box: Box) -> None:
     height = max(width / aspect + foot, min(box.h, 380))
     aside, place = box.centred(width + BESIDE + aside_width, height).cut_right(aside_width, BESIDE)
     under, place = place.centred(width, width / aspect + foot).cut_bottom(foot)
-    values, fractions = shown_values(state), state.session.settings.fractions
-    moves = draw_board(ui, "play", place, board, state.match.position, values, fractions)
+    moves = move_boxes(place, board)
     pointed = _offer_moves(ui, state, moves)
-    _draw_marked_cells(ui, state, cell_boxes(place, board), pointed)
+    explained = pointed if pointed and _asks_why(ui, state, moves[pointed.cell]) else None
+    values, fractions = shown_values(state), state.session.settings.fractions
+    has_patterns = explained and state.agent.has_patterns and state.shown != "hidden"
+    if has_patterns:  # their lines would cross the words
+        values = {move: value._replace(remark="") for move, value in values.items()}
+    elif board.is_enumerable:
+        for move in state.options:
+            corner = Box(moves[move].x + 9, moves[move].y + 8, 20, 14)
+            ui.text(str(move), corner, SMALL_NUMBER, ui.theme.muted)
+    draw_board(ui, "play", place, board, state.match.position, values, fractions)
+    cells = cell_boxes(place, board)
+    _draw_marked_cells(ui, state, cells, pointed)
+    if explained and has_patterns:
+        draw_patterns(ui, cells, state.why(explained.cell))
     if not board.is_enumerable:
         _draw_results(ui, state, under)
-    draw_aside(ui, state, aside, pointed)
+    draw_aside(ui, state, aside, explained)
+
+
+def _asks_why(ui: Ui, state: PlayState, place: Box) -> bool:
+    """The mouse rests on some column all through a game, so there only its value counts."""
+    if state.agent.board.is_enumerable or ui.controls.by_keyboard:
+        return True
+    return place.cut_top(place.w * VALUE_ROW)[0].contains(ui.controls.pointer)
 
 
 def _offer_moves(ui: Ui, state: PlayState, moves: dict[int, Box]) -> Option | None:
@@ -68,9 +86,7 @@ def _offer_moves(ui: Ui, state: PlayState, moves: dict[int, Box]) -> Option | No
         control.quiet = True
         if ui.offer(control) and free:
             pointed = state.options[move]
-            ui.fill(place.inset(2, 0), faded(theme.text, 0.07), radius)
-        if free and board.is_enumerable:
-            ui.text(str(move), Box(place.x + 9, place.y + 8, 20, 14), SMALL_NUMBER, theme.muted)
+            ui.fill(place.inset(4) if board.is_enumerable else place, theme.raised, radius)
         if state.advice and move == state.advice[0]:
             ui.outline(place.inset(4), theme.accent, radius, 4)
     return pointed
@@ -79,20 +95,18 @@ def _offer_moves(ui: Ui, state: PlayState, moves: dict[int, Box]) -> Option | No
 def _draw_marked_cells(
     ui: Ui, state: PlayState, cells: dict[int, Box], pointed: Option | None
 ) -> None:
-    """The move that settled the game, or else the agent's last; and what is pointed at."""
+    """The move that settled the game, or else the agent's last; and where a disc would land."""
     match, board, side = state.match, state.agent.board, cells[1].w
+    margin = side * 0.06 if board.is_enumerable else 0
     if mistake := state.analysis.mistake:
-        ui.circle(cells[match.cell_of(mistake.number)].centre, side * 0.47, ui.theme.warning, 4)
+        place = cells[match.game.cell_filled(board, mistake.number)]
+        ui.outline(place.inset(margin), ui.theme.warning, side * 0.12, 3.5)
     elif match.moves and match.is_persons_turn:
-        last = cells[match.cell_of(len(match.moves))]
-        ui.circle(
-            last.centre, side * 0.45, ui.theme.faint if board.is_enumerable else ui.theme.text, 2
-        )
-    if pointed and not board.is_enumerable:
+        last = cells[match.game.cell_filled(board, len(match.moves))]
+        ui.outline(last.inset(margin), ui.theme.faint, side * 0.12, 1.5)
+    if pointed and match.is_persons_turn and not board.is_enumerable:
         landing = cells[board.cell_of(match.position, pointed.cell)]
-        draw_disc(ui, landing.inset(side * 0.17), to_move(match.position))
-    if pointed and state.agent.has_patterns and state.shown != "hidden":
-        draw_patterns(ui, cells, state.why(pointed.cell))
+        draw_disc(ui, landing.inset(side * 0.2), match.person)
 
 
 def _draw_results(ui: Ui, state: PlayState, box: Box) -> None:

@@ -145,7 +145,7 @@ def _draw_cell_value(ui: Ui, key: Hashable, cell: Box, shown: CellValue, fractio
     chip = cell.centred(max(cell.w * 0.54, min(46, cell.w * 0.9)), max(cell.h * 0.28, 18))
     _draw_value(ui, key, chip, shown, fractions)
     if cell.w >= ROOM_FOR_REMARKS:
-        remark = shown.remark or ("" if shown.tried else "never tried")
+        remark = shown.remark or ("" if shown.tried or shown.shade is not None else "never tried")
         words = Box(cell.x + 3, chip.bottom + 6, cell.w - 6, 18)
         ui.text(remark, words, SMALL.sized(max(12, cell.w * 0.085)), ui.theme.muted, "centre")
 
@@ -156,7 +156,7 @@ def _draw_value(ui: Ui, key: Hashable, chip: Box, shown: CellValue, fractions: b
     is_filled = shown.tried or shown.shade is not None
     if is_filled:
         ui.fill(chip, theme.value_colour(value if shown.shade is None else shown.shade), radius)
-    if not shown.tried:
+    else:
         corners = [chip.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]
         ui.stroke(corners, theme.faint, 1.3, dashed=True)
     if shown.is_favourite:

@@ -78,9 +78,11 @@ def draw_game_row(
             ui.text(str(number), place, SMALL_NUMBER, ui.theme.muted, "centre")
             continue
         move = game.moves[number - 1]
-        before = game.moves[number - 2].position if number > 1 else board.empty
-        draw_small_board(ui, place, board, move.position, [board.cell_of(before, move.cell)])
+        draw_small_board(ui, place, board, move.position, [game.cell_filled(board, number)])
         _draw_step(ui, place, slot - width, move)
+        if not board.is_enumerable:  # the row scrolls, so a board's place does not tell its number
+            corner = Box(place.x - 22, place.bottom - 13, 18, 13)
+            ui.text(str(number), corner, SMALL_NUMBER, ui.theme.muted, "right")
 
     for seat in "XO" if show_values else "":
         below = self_play and seat == "O"

@@ -4,6 +4,7 @@ import threading
 import numpy as np
 import pytest
 
+from game.screens.play.shown_values import shown_values
 from game.screens.screen import Request
 from learning import Agent
 from learning.tictactoe.storage.agent_list import AgentList
@@ -299,3 +300,36 @@ def test_a_larger_board_plays_through_the_same_screen(open_window):
     assert len(user.screen.state.match.position) == 12
     assert "of positions seen" in user.text()
     assert user.flaws() == []
+
+
+def test_a_forced_loss_never_looks_safe_and_the_favourite_is_the_best_rated(open_window):
+    user = greedy(open_window("play", request=Request(agent="Master")))
+    move(user, 1)
+    assert user.screen.state.match.position == "X...O...."
+    user.press("2")  # O must block at 3, and loses anywhere else
+    shown = shown_values(user.screen.state)
+    assert {cell for cell in shown if shown[cell].shade == 0} == {4, 6, 7, 8, 9}
+    assert [cell for cell in shown if shown[cell].is_favourite] == [3]
+    assert user.text().count("forced loss") == 5
+
+
+def test_the_move_that_lost_is_shown(open_window):
+    user = greedy(open_window("play", request=Request(agent="Master")))
+    for cell in (1, 2, 4):  # O takes 5 and 3, so only 7 blocks
+        move(user, cell)
+    user.finish_jobs()
+    for words in ("The agent wins", "You lost it on move 5", "Cell 7 would have kept the draw"):
+        assert words in user.text()
+
+
+def test_patterns_value_positions_never_visited(open_window):
+    user = open_window("play", request=Request(agent="Novice 3x4"))
+    user.click("play.kind.patterns")
+    user.finish_jobs()
+    state = user.screen.state
+    for cell in (1, 12, 2, 11):
+        if cell in state.options and not any(o.visits == 0 for o in state.options.values()):
+            move(user, cell)
+    unvisited = [option for option in state.options.values() if option.visits == 0]
+    assert any(abs(option.value - 0.5) > 0.01 for option in unvisited)
+    assert "never visited" in user.text()
