@@ -80,9 +80,7 @@ def _train(recorder: Recorder) -> None:
 
 
 def _compare(recorder: Recorder) -> None:
-    recorder.wait(1)
-    recorder.press("space")
-    recorder.wait(8)
+    recorder.wait(9)  # it runs by itself
 
 
 def _rover(recorder: Recorder) -> None:

@@ -76,8 +76,8 @@ STEPS = (
     Step(
         "Value-based or policy-based",
         "compare",
-        ("transport.play",),
-        "Press Run to set TD against its rivals, and watch the two curves climb.",
+        ("compare.opponent",),
+        "Watch TD and evolution learn. Then choose another opponent, and watch them start again.",
         "TD is value-based: it learns a value from every move, and its policy follows. Evolution "
         "is policy-based: it tries whole policies and sees only who won, so here it needs far "
         "more games.",

@@ -31,7 +31,7 @@ def frames(options):
         "Play, a game": ("play", Request(), [], _playing),
         "Train, move by move": ("train", Request(), ["+", "space"], None),
         "Train, flat out": ("train", Request(), [*FLAT_OUT, "space"], None),
-        "Compare, methods": ("compare", Request(), ["space"], None),
+        "Compare, methods": ("compare", Request(), [], None),
         "Compare, an experiment": ("compare", Request(view="experiments"), ["1"], None),
     }
     for model in ("rover-slippery", "gridworld-5x5", "gambler", large):
