@@ -70,6 +70,7 @@ def _draw_counter(ui: Ui, state: TrainState, box: Box) -> None:
     ui.text(f"{state.playback.games:,}", column.row(38), NUMBER.sized(27), ui.theme.accent)
     pace = state.playback.pace
     rate = f"{float(f'{pace.rate:.3g}'):,.0f} a second" if pace.rate else ""
+    rate = "Measuring…" if state.playback.is_held_up else rate
     ui.text(rate if pace.transport.playing else "Paused", column.row(20), NUMBER, muted)
     ui.text(f"ε = {state.playback.trainer.sample.epsilon:.2g}", column.row(20, GAP), NUMBER, muted)
     note = "The wall shows real games from this run. Step to look inside the last one."

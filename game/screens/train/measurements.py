@@ -78,7 +78,8 @@ class Measurements:
                 self.exact_openings = solved
                 yield
         while waiting := self._regular or self._occasional:
-            snapshot = waiting.popleft()
+            # A sample takes seconds, so the newest goes first, and the gaps are filled later.
+            snapshot = waiting.popleft() if board.is_enumerable else waiting.pop()
             point: Checkpoint | SampledCheckpoint
             if isinstance(snapshot, Candidate):
                 point = snapshot.measured(self._benchmark)

@@ -24,7 +24,7 @@ _IN_WORDS = {PLAYABLE: "free", NOT_YET_PLAYABLE: "free but not yet playable"}
 
 def draw_patterns(ui: Ui, state: TrainState, box: Box, still: PatternStill) -> None:
     heading, box = box.cut_top(STRONG.line_height, 4)
-    ui.text("Learned weights of lines, after X has moved", heading, STRONG)
+    ui.text("Weights of open lines, after X has moved", heading, STRONG)
     count = f"{still.weights_in_use:,} weights in use, for {still.positions:,} positions"
     foot, box = box.cut_bottom(17, 4)
     ui.text(count, foot, SMALL, ui.theme.muted)

@@ -25,6 +25,7 @@ class Playback:
         self.limit: int | None = None  # the game at which it pauses
         self.samples: deque[tuple[int, Sample]] = deque(maxlen=MOST_SAMPLES)  # with serial numbers
         self._training: Job[Sample] | None = None
+        self.is_held_up = False  # by a measurement
         self.story = Story(trainer.origin)
         self.show(trainer)
 
@@ -141,20 +142,19 @@ class Playback:
         end, wanted = self.limit or MAX_GAMES, self.pace.transport.speed.steps_a_second
         if self.tells_story:
             wanted = self.story.games_a_second(self.games)
-            end = min(end, self.story.last_game(self.curves, self.games) or end)
+            end = min(end, self.story.waits_at(self.curves, self.games) or end)
         self.pace.tick(dt, self.games, wanted)
         if self._training and self.pace.has_new_speed:
             self._halt()
-        if self._training:
-            return
-        if self.games >= end:
+        self.is_held_up = not self._training and self.games >= end
+        if self.is_held_up:
             self._end_story()
-        elif due := self.pace.games_due():
+        elif not self._training and (due := self.pace.games_due()):
             slices = self.trainer.playing(int(min(due, end - self.games)))
             self._training = self.session.jobs.start(slices, self._collect, self._trained)
 
     def _end_story(self) -> None:
-        """Once this game is measured. If it falls short, there is no last game any more."""
+        """Once this game is measured, and unless it falls short."""
         self._measure()
         curves = self.curves
         if curves and curves.checkpoints[-1].games == self.games and goal_since(curves) is not None:

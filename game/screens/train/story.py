@@ -1,7 +1,7 @@
 """The default speed, which tells a whole run in about half a minute.
 
-It goes move by move until a backup has changed a value, then ever faster, and it pauses at the
-second point in a row at which the agent is unbeatable, or in Connect Four strong.
+It goes move by move until a backup has changed a value, then ever faster, and it pauses once the
+agent has been unbeatable, or in Connect Four strong, at two points of the curves in a row.
 """
 
 import math
@@ -17,6 +17,7 @@ _SECONDS_A_GAME = 6.0  # if it fills the board
 _LEAST_SECONDS_A_MOVE = 0.25
 _SECONDS_A_FIRST_BACKUP = 3.0
 _SECONDS_TO_A_DEFAULT_RUN = 18.0
+_SECONDS_IN_CONNECT_FOUR = 13.0  # its first game, and its last measurements, take longer
 _FEWEST_GAMES = 5  # from which the pace grows
 
 
@@ -25,6 +26,7 @@ class Story:
         self.origin = origin
         self.is_slow = True
         self.ended_at: int | None = None  # the game at which it paused
+        self._default_run = default_games(origin.settings)
         self._has_shown_a_backup = False
         self._seconds_to_wait = 0.0
 
@@ -50,11 +52,16 @@ class Story:
 
     def games_a_second(self, games: int) -> float:
         """A fixed share of those played, which is a steady pace along the log axis."""
-        growth = math.log(default_games(self.origin.settings) / _FEWEST_GAMES)
-        return max(games, _FEWEST_GAMES) * growth / _SECONDS_TO_A_DEFAULT_RUN
+        is_small = self.origin.board.is_enumerable
+        seconds = _SECONDS_TO_A_DEFAULT_RUN if is_small else _SECONDS_IN_CONNECT_FOUR
+        return max(games, _FEWEST_GAMES) * math.log(self._default_run / _FEWEST_GAMES) / seconds
 
-    def last_game(self, curves: AnyCurves | None, games: int) -> int | None:
-        """Once the goal is reached: the checkpoint at which to see whether it still is."""
-        if self.ended_at is not None or curves is None or goal_since(curves) is None:
+    def waits_at(self, curves: AnyCurves | None, games: int) -> int | None:
+        """The checkpoint that it does not pass until the curves have caught up."""
+        if self.ended_at is not None:
             return None
-        return next_checkpoint(self.origin.board, max(games - 1, goal_since(curves) or 0))
+        board, since = self.origin.board, goal_since(curves) if curves else None
+        measured = curves.checkpoints[-1].games if curves else self.origin.games
+        too_early_to_wait = max(next_checkpoint(board, measured), self._default_run // 4)
+        after = too_early_to_wait if since is None else since
+        return next_checkpoint(board, max(games - 1, after))

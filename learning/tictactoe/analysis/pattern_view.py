@@ -1,4 +1,4 @@
-"""An agent's patterns laid out for people: the lines that it likes and dislikes most."""
+"""An agent's patterns laid out for people: the open lines that it likes and dislikes most."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -72,7 +72,7 @@ def during(
 
 @lru_cache(maxsize=4)
 def _fillings_of_lines(board: Board, symmetric: bool) -> tuple[list[Filling], Integers]:
-    """Every way to fill a line, with the index of its weight. Lines that share one come once."""
+    """Each filling that leaves a line open, with the index of its weight. Twins come once."""
     layout, groups = layout_of(board, symmetric), groups_of(board, symmetric)
     lines, firsts = set(map(frozenset, board.lines)), {group[0] for group in groups}
     fillings: dict[int, Filling] = {}
@@ -86,7 +86,8 @@ def _fillings_of_lines(board: Board, symmetric: bool) -> tuple[list[Filling], In
             for choice in product(*stacks):
                 index = int(layout.at_start[number]) + sum(part for _, part in choice)
                 filling = tuple(sorted(chain.from_iterable(cells for cells, _ in choice)))
-                fillings[index % (layout.weights // 2)] = filling  # X has the first half
+                if not {"X", "O"} <= {mark for _, mark in filling}:
+                    fillings[index % (layout.weights // 2)] = filling  # X has the first half
     return list(fillings.values()), np.array(list(fillings), np.int64)
 
 
