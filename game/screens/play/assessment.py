@@ -28,12 +28,13 @@ class Assessment:
     def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
         self.findings: Findings | None = None
-        self.sampled: Tally | None = None  # its games against perfect play, in Connect Four
+        self.sampled = Tally()  # its games so far against perfect play, in Connect Four
+        self.sampled_after = 0  # the games that it had learned from by then
         self._solved: Agent | None = None
         self._checking: Job[Any] | None = None
         self._solving: Job[Agent] | None = None
         self._due: tuple[Agent, str] | None = None
-        self._is_outdated, self._has_begun = True, False
+        self._is_outdated, self._is_checked = True, False
 
     def exact_values(self, position: str) -> dict[int, float]:
         """Empty until they are known, and always for patterns."""
@@ -45,8 +46,8 @@ class Assessment:
             if job:
                 job.cancel()
         self._checking = self._solving = self._due = None
-        self.findings = self.sampled = self._solved = None
-        self._is_outdated, self._has_begun = True, False
+        self.findings, self.sampled, self._solved = None, Tally(), None
+        self._is_outdated, self._is_checked = True, False
 
     def begin(self, agent: Agent) -> None:
         def solve() -> Agent:
@@ -55,14 +56,17 @@ class Assessment:
             return copy
 
         self.forget()
-        self._has_begun = True
+        self._is_checked = agent.board.is_enumerable
+        if not agent.board.is_enumerable:  # once only: it takes seconds, and a game changes little
+            self.sampled_after = agent.games
+            self._checking = self._jobs.start(_sampling(agent), partial(setattr, self, "sampled"))
         if not agent.has_patterns:
             self._solving = self._jobs.call(solve, partial(setattr, self, "_solved"))
 
     def check(self, agent: Agent, has_learned: bool, guided_position: str) -> None:
         """Bring the verdict up to date, and the advice if there is a position to advise on."""
         self._is_outdated |= has_learned
-        if self._has_begun and (self._is_outdated or guided_position):
+        if self._is_checked and (self._is_outdated or guided_position):
             self._due = agent, guided_position
             if self._checking is None:
                 self._check_what_is_due()
@@ -73,18 +77,9 @@ class Assessment:
             return
         (agent, position), self._due = self._due, None
         known, self._is_outdated = None if self._is_outdated else self.findings, False
-        if agent.board.is_enumerable:
-            work, keep = (
-                partial(_findings, agent, position, known),
-                partial(setattr, self, "findings"),
-            )
-            self._checking = self._jobs.call(work, keep, self._check_what_is_due)
-        else:
-            self._checking = self._jobs.start(_sampling(agent), self._keep, self._check_what_is_due)
-
-    def _keep(self, tally: Tally) -> None:
-        if tally.games == GAMES:
-            self.sampled = tally
+        work = partial(_findings, agent, position, known)
+        keep = partial(setattr, self, "findings")
+        self._checking = self._jobs.call(work, keep, self._check_what_is_due)
 
 
 def _findings(agent: Agent, position: str, known: Findings | None) -> Findings:

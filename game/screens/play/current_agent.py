@@ -75,6 +75,9 @@ class CurrentAgent:
             read = Agent.load if from_file else self._list.as_far_as_trained
             agent = kept.copy() if kept else read(name)
             agent.options(agent.board.empty)  # solves a large board here, not in a frame
+            if agent.has_patterns:  # gets the backups compiled before a frame has to make them
+                spare = agent.copy()
+                spare.learn_from(spare.train_and_watch().moves, spare.settings)
             found.append(agent)
             yield
 

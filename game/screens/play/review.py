@@ -47,20 +47,14 @@ def draw_verdict(ui: Ui, state: PlayState, column: Column, bottom: float) -> Non
     else:
         who = "You" if mistake.move.kind == "opponent" else "The agent"
         verb = "lost it" if mistake.left == "loss" else "missed a win"
-        ui.text(
-            f"{who} {verb} on move {mistake.number}", column.row(22, 2), STRONG, ui.theme.warning
-        )
+        title = f"{who} {verb} on move {mistake.number}"
+        ui.text(title, column.row(22, 2), STRONG, ui.theme.warning)
         say(ui, column, _mistake_in_words(state, mistake))
         if (height := min(96, bottom - column.y - 100)) >= 40:
             row = column.row(height, GAP)
             place = Box(row.x, row.y, height * board.columns / board.rows, height)
-            draw_small_board(
-                ui,
-                place,
-                board,
-                mistake.move.position,
-                [match.game.cell_filled(board, mistake.number)],
-            )
+            cell = match.game.cell_filled(board, mistake.number)
+            draw_small_board(ui, place, board, mistake.move.position, [cell])
 
 
 def draw_lessons(ui: Ui, state: PlayState, column: Column, bottom: float) -> None:

@@ -48,12 +48,15 @@ def _badge(panel: Panel, state: PlayState) -> None:
 
 def _sampled_badge(panel: Panel, state: PlayState) -> None:
     theme, tally = panel.ui.theme, state.assessment.sampled
-    if tally is None:
-        box = panel.banner(f"Sampling {GAMES} games against perfect play…", theme.muted, "info")
+    if tally.games < GAMES:
+        text = f"Sampling its strength against perfect play: {tally.games} of {GAMES} games"
+        box = panel.banner(text, theme.muted, "info")
     else:
         low, high = tally.interval
         text = f"Scores {tally.score:.0%} as X against perfect play, without looking ahead"
         box = panel.banner(text, theme.accent, "info")
-        panel.note(f"Sampled: {tally.games} games, 95% interval {low:.0%} to {high:.0%}")
+        sample = f"Sampled: {tally.games} games, 95% interval {low:.0%} to {high:.0%}"
+        is_current = state.assessment.sampled_after == state.agent.games
+        panel.note(sample if is_current else f"{sample}, before your latest games")
     tip = "X wins by force, so 100% is possible. A draw counts as half a win."
     panel.ui.explain("play.badge", box, tip)
