@@ -22,6 +22,9 @@ def test_a_seed_gives_the_same_film_and_leaves_the_users_data_alone(valuelab, tm
         ("play --out nowhere/film.gif", "no folder nowhere"),
         ("play --out film.gif --agent nobody", "nobody"),
         ("play --out film.gif --model rover", "for the rover screen"),
+        ("rover --out film.gif --board 4x4", "for the play and train screens"),
+        ("play --out film.gif --board chess", "connect-four"),
+        ("play --out film.gif --agent Novice --patterns", "its own game"),
         ("rover --out film.gif --model nothing", "nothing"),
     ],
 )

@@ -116,3 +116,21 @@ def test_master_stays_unbeatable(person):
 @pytest.mark.parametrize(("level", "most"), [("Blank", 12), ("Novice", 10)])
 def test_a_punished_move_is_dropped(level, most):
     assert 1 <= learning_quality.games_to_drop_a_mistake(level, 1, epsilon=0) <= most
+
+
+@pytest.mark.parametrize("patterns", [False, True])
+def test_an_agent_that_takes_over_learns_what_the_first_one_did(patterns):
+    first = Agent(patterns=patterns).train(50, seed=1)
+    match = Match(first, epsilon=0, rng=1)
+    twins = []
+    while not match.is_finished:
+        twins.append(first.copy())
+        if match.is_persons_turn:
+            match.person_moves(min(first.board.moves(match.position)))
+        else:
+            match.agent_moves()
+    assert not np.array_equal(twins[0].V.learned, first.V.learned)
+    for known, twin in enumerate(twins):
+        match.hand_over(twin, known)
+        assert np.array_equal(twin.V.learned, first.V.learned)
+        assert twin.person_games == 1
