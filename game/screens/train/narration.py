@@ -97,13 +97,13 @@ def _about_the_run(state: TrainState, curves: Curves) -> str:
     )
     text = f"After {last.games:,} games its expected score against {curves.opponent} is {scores}."
     falls_short = any(score < best - _NOTICEABLE for score, best in own.values())
-    if state.playback.trainer.setup.opponent == SELF and last.unbeatable and falls_short:
+    if state.playback.trainer.setup.has_patterns:
+        text += " Its patterns give a value even to a position that it has never visited."
+    elif state.playback.trainer.setup.opponent == SELF and last.unbeatable and falls_short:
         text += (
             " Self-play settles just under the best: it learns the moves that work against "
             "itself, not those that best exploit a random player."
         )
-    elif state.playback.trainer.setup.has_patterns:
-        text += " Its patterns give a value even to a position that it has never visited."
     elif state.playback.board.cells > 9:
         text += " A position that it has not visited is still worth 0.5: a table cannot generalize."
     return text

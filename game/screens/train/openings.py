@@ -1,6 +1,6 @@
 """The value of each first move: on the board, or in Connect Four beside the exact answer."""
 
-from game.screens.tictactoe.board import brief, draw_board, learned_values
+from game.screens.tictactoe.board import brief
 from game.screens.tictactoe.narration import opponent_in_words
 from game.screens.train.state import TrainState
 from game.ui.box import Box
@@ -8,6 +8,7 @@ from game.ui.interface import Ui
 from game.ui.scrolling import Column
 from game.ui.theme import GAP, NUMBER, SMALL, STRONG, TIGHT
 from game.ui.widgets import scale_legend
+from learning.tictactoe.records import Option
 
 
 def draw_openings(ui: Ui, state: TrainState, box: Box) -> Box:
@@ -18,9 +19,10 @@ def draw_openings(ui: Ui, state: TrainState, box: Box) -> Box:
     side = max(29, 102 / board.rows, min(0.33 * box.h / board.rows, 0.36 * box.w / board.columns))
     top, rest = box.cut_top(side * board.rows, TIGHT + 2)
     place, words = top.cut_left(side * board.columns, GAP)
-    values, fractions = learned_values(still.openings), state.session.settings.fractions
-    draw_board(ui, "openings", place, board, board.empty, values, fractions)
-    ui.explain("train.openings", place, "The value of each first move. Dashed: never tried.")
+    tiles = place.grid(board.rows, board.columns, 2)
+    for option, tile in zip(still.openings.values(), tiles, strict=True):
+        _draw_value(ui, state, tile, option)
+    ui.explain("train.openings", place, "The value of each first move. Hollow: never tried.")
     _draw_caption(ui, state, words)
     return rest
 
@@ -33,7 +35,7 @@ def _draw_columns(ui: Ui, state: TrainState, box: Box) -> Box:
     ui.text(title, words, STRONG)
     scale_legend(ui, heading.cut_right(min(heading.w, 150))[0], "0 loss", "1 win")
     top, rest = box.cut_top(max(44, 0.16 * box.h), TIGHT + 2)
-    tip = "X's expected score against its exploring self, and the result if both play perfectly."
+    tip = "X's expected score against itself, and the result if both play perfectly."
     ui.explain("train.openings", top, tip)
     labels, top = top.cut_left(ui.text_width("Learned", SMALL), TIGHT)
     for label, place in zip(("Learned", "Exact"), labels.rows([3, 2], 2), strict=True):
@@ -41,19 +43,28 @@ def _draw_columns(ui: Ui, state: TrainState, box: Box) -> Box:
     openings = state.playback.still.openings
     for (column, option), place in zip(openings.items(), top.columns(7, 3), strict=True):
         chip, result = place.rows([3, 2], 2)
-        value = ui.motion.ease(("train.openings", column), option.value)
-        ui.fill(chip, theme.value_colour(value), 5)
-        style = NUMBER.sized(max(12, min(0.28 * chip.w, 0.55 * chip.h)))
-        ui.text(brief(value, fractions=False), chip, style, theme.on_scale, "centre")
+        _draw_value(ui, state, chip, option)
         is_win = exact.get(column) == "win"
         look = (STRONG.sized(12), theme.good) if is_win else (SMALL, theme.muted)
         ui.text(exact.get(column, "…"), result, *look, "centre")
     return rest
 
 
+def _draw_value(ui: Ui, state: TrainState, tile: Box, option: Option) -> None:
+    theme, value = ui.theme, ui.motion.ease(("train.openings", option.cell), option.value)
+    is_known = option.visits != 0 or state.playback.trainer.setup.has_patterns
+    if is_known:
+        ui.fill(tile, theme.value_colour(value), 5)
+    else:
+        ui.outline(tile, theme.faint, 5)
+    style = NUMBER.sized(max(11, min(0.3 * tile.w, 0.55 * tile.h)))
+    text = brief(value, state.session.settings.fractions)
+    ui.text(text, tile, style, theme.on_scale if is_known else theme.muted, "centre")
+
+
 def _draw_caption(ui: Ui, state: TrainState, box: Box) -> None:
     setup = state.playback.trainer.setup
-    against = opponent_in_words(setup.opponent[-30:])
+    against = "itself" if setup.has_patterns else opponent_in_words(setup.opponent[-30:])
     caption = f"X's {setup.settings.value_meaning} against {against}."
     if setup.seat == "O":
         caption = "It trains only as O, so it never opens."
