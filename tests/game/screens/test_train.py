@@ -311,7 +311,9 @@ def test_a_run_that_the_list_never_takes_is_rescued_on_quitting(user, home, tmp_
     assert Agent.load(tmp_path / "rescued agent.npz").games == 100
 
 
-def test_play_this_agent_opens_it_in_play(user):
+@pytest.mark.parametrize("threaded", [False, True])
+def test_play_this_agent_opens_it_in_play(open_window, threaded):
+    user = open_window("train", threaded=threaded)
     run_to(user, 1_234)
     user.click("train.play")
     user.finish_jobs()
