@@ -83,7 +83,7 @@ def _sharing_cores(works: list[Iterator[object]]) -> Iterator[None]:
     while works:
         steps = across_cores(lambda work: next(work, finished), works[:CORES])
         going = (work for work, step in zip(works, steps, strict=False) if step is not finished)
-        works = [*works[CORES:], *going]
+        works = [*going, *works[CORES:]]  # taking turns would push each table out of the cache
         yield
 
 
