@@ -1,20 +1,23 @@
 """Long work as a generator, which yields between short slices and returns its answer."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import TypeVar
 
 Answer = TypeVar("Answer")
 Progress = TypeVar("Progress")
 
 
-def answer_of(work: Generator[object, None, Answer]) -> Answer:
-    """Do all of it now."""
+def answer_of(
+    work: Generator[Progress, None, Answer], show: Callable[[Progress], object] = lambda _: None
+) -> Answer:
+    """Do all of it now, and `show` what it yields."""
     while True:
         try:
-            next(work)
+            progress = next(work)
         except StopIteration as end:
             answer: Answer = end.value
             return answer
+        show(progress)
 
 
 def meanwhile(

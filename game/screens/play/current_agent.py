@@ -40,7 +40,7 @@ class CurrentAgent:
     @property
     def games_to_go(self) -> int:
         """The games of training that its level still lacks."""
-        return max(0, self.level.games - self.agent.training_games) if self.level else 0
+        return self.level.games_lacking(self.agent) if self.level else 0
 
     @property
     def has_outgrown_its_level(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 
 import numpy as np
@@ -10,7 +11,7 @@ from learning.slices import answer_of
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.connect_four.strength import GAMES, Tally, against, against_perfect_play
 from learning.tictactoe.curves import training_with_checkpoints
-from learning.tictactoe.rules.connect_four import CONNECT_FOUR
+from learning.tictactoe.players.choosers import any_column
 
 STRONG = 0.8  # the success against perfect play from which an agent is called strong
 
@@ -64,13 +65,9 @@ class SampledRun:
 
 def measuring(agent: Agent, sample: int = GAMES) -> Generator[None, None, SampledCheckpoint]:
     """In slices, between which `agent` must not train: give it a copy of one that does."""
-    rng = np.random.default_rng([agent.seed, agent.games])
-
-    def any_column(position: str) -> int:
-        return int(rng.choice(list(CONNECT_FOUR.moves(position))))
-
-    x = yield from _last(against(agent.best_move, any_column, "X", sample - sample // 2))
-    o = yield from _last(against(agent.best_move, any_column, "O", sample // 2))
+    at_random = partial(any_column, rng=np.random.default_rng([agent.seed, agent.games]))
+    x = yield from _last(against(agent.best_move, at_random, "X", sample - sample // 2))
+    o = yield from _last(against(agent.best_move, at_random, "O", sample // 2))
     random = Tally(x.wins + o.wins, x.draws + o.draws, x.losses + o.losses)
     perfect = yield from _last(against_perfect_play(agent.best_move, sample, agent.seed))
     return SampledCheckpoint(agent.games, perfect, random, agent.patterns.used_share)

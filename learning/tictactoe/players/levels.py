@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from learning.tictactoe.base_agent import Kind
+from learning.tictactoe.base_agent import BaseAgent, Kind
 from learning.tictactoe.rules.board import CLASSIC, Board
 from learning.tictactoe.rules.connect_four import board_named
 from learning.tictactoe.settings import Settings, default_games, default_settings
@@ -13,6 +13,7 @@ GAMES = {"Blank": 0, "Novice": 300, "Skilled": 1_500, "Master": 1_000_000}
 PATTERN_GAMES = {"Blank": 0, "Novice": 2_000, "Skilled": 30_000, "Master": 1_000_000}
 FIRST_LEVEL = "Novice"
 SEED = 1
+_MANY_PATTERN_GAMES = 200_000
 PLAY_EPSILON = 0.1
 # Novice is there to be taught: with the usual 2/(2 + n), one in ten is slow to drop a mistake.
 NOVICE_ALPHA = Schedule(1.0, half_life=4.0)
@@ -53,6 +54,15 @@ class Level:
             return PATTERN_GAMES[self.rank] // (10 if self.board.is_enumerable else 1)
         run = default_games(Settings(self.board))
         return min(GAMES[self.rank] * run // default_games(Settings()), max(run, GAMES["Master"]))
+
+    @property
+    def is_slow_to_train(self) -> bool:
+        return self.patterns and self.games >= _MANY_PATTERN_GAMES
+
+    def games_lacking(self, agent: BaseAgent) -> int:
+        """An agent of another game may have been saved under its name, and lacks none."""
+        is_own = (agent.board, agent.has_patterns) == (self.board, self.patterns)
+        return max(self.games - agent.training_games, 0) if is_own else 0
 
     def untrained(self, kind: type[Kind], seed: int = SEED) -> Kind:
         settings = default_settings(self.board, self.patterns)

@@ -19,7 +19,6 @@ from learning.tictactoe.rules.board import Board
 from learning.tictactoe.rules.connect_four import CONNECT_FOUR
 from learning.tictactoe.storage.agent_file import read_agent
 from learning.tictactoe.storage.agent_names import agents_folder, is_file, listed_name, saved_names
-from learning.tictactoe.storage.kept_levels import keep
 
 PlayerLike = str | os.PathLike[str] | BaseAgent | Player | PlayerFunction
 
@@ -66,20 +65,19 @@ def _shown(name: str) -> str:
 
 
 def _saved_agent(name: str, others: Iterable[str], is_connect_four: bool) -> BaseAgent:
+    level, folder = None if is_file(name) else Level.named(name), agents_folder()
     if is_file(name):
         agent = read_agent(Path(name), BaseAgent)
-    elif (listed := listed_name(folder := agents_folder(), name)) in saved_names(folder):
+    elif (listed := listed_name(folder, name)) in saved_names(folder):
         agent = read_agent(folder / f"{listed}.npz", BaseAgent)
-    elif level := Level.named(name):
-        _check_game(name, level.board, is_connect_four)  # before it is trained
+    elif level:
         agent = level.untrained(BaseAgent)
-        list(agent.training(level.games))
-        keep(level, agent)
     else:
         raise InputError(
             f"there is no opponent {name!r}: choose {', '.join(others)}, or a saved agent"
         )
     _check_game(name, agent.board, is_connect_four)
+    list(agent.training(level.games_lacking(agent) if level else 0))
     return agent
 
 

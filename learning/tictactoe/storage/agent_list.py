@@ -16,7 +16,6 @@ from learning.tictactoe.players.levels import GAMES, Level
 from learning.tictactoe.rules.board import CLASSIC, Board
 from learning.tictactoe.storage.agent_file import DamagedAgentError
 from learning.tictactoe.storage.agent_names import agents_folder, is_file, listed_name, saved_names
-from learning.tictactoe.storage.kept_levels import keep
 
 _FORBIDDEN = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 _LONGEST_NAME = 60
@@ -43,8 +42,11 @@ class AgentList(Store):
     def opening(self, name: str) -> Generator[float, None, Agent]:
         """`open` in slices, each giving the share of a level's training that is done."""
         agent, level = self.as_far_as_trained(name), Level.named(name)
-        if level and (games := level.games - agent.training_games) > 0:
+        if level and (games := level.games_lacking(agent)):
             yield from (done / games for done in agent.training(games))
+            if level.is_slow_to_train:
+                with suppress(InputError):  # nothing is lost, as it can be trained again
+                    self.save(level.name, agent)
             self._learning_seen[level.name] = _learning(agent)
         return agent
 
@@ -60,8 +62,6 @@ class AgentList(Store):
                     f"the list has {', '.join(self.names())}"
                 )
             agent = level.untrained(Agent)
-            if keep(level, agent):
-                self.look_at(self.path(name))
         self._learning_seen[name] = _learning(agent)
         return agent
 
