@@ -54,14 +54,30 @@ def frames(options):
             user.press(*keys)
             times = _frame_times(user, seconds, act)
             user.app.close()
-        print_row(name, *map(duration, np.percentile(times, [50, 99, 100])))
+        print_row(name, *_spread(times))
 
 
 def training(options):
     share_the_interpreter()
     print_header("flat out, 1280×800", "99% of frames", "of headless speed", "Stop", "memory")
-    for board, name in (("3x3", "Blank"), ("4x4", "Blank 4x4")):
-        print_row(board, *_training(board, name, options))
+    for board in ("connect-four", "3x3", "4x4"):
+        print_row(board, *_training(board, f"Blank {board}", options))
+    print()
+    print_header("Play, Connect Four, 1920×1080", "median", "99%", "worst", "Stop")
+    user = User("play", (1920, 1080), options.seed, threaded=True)
+    user.app.go_to("play", Request(agent="Master Connect Four"))
+    _frame_times(user, 4, _playing)  # while it compiles
+    print_row("training and solving", *_spread(_frame_times(user, 10, _playing)), "")
+    user.click("play.ahead")
+    times, pressed = _frame_times(user, 10, _playing), time.perf_counter()
+    user.press("escape")
+    user.frame()
+    print_row("searching too", *_spread(times), duration(time.perf_counter() - pressed))
+    user.app.close()
+
+
+def _spread(times):
+    return map(duration, np.percentile(times, [50, 99, 100]))
 
 
 def _training(board, name, options):

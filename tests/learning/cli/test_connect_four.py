@@ -6,7 +6,7 @@ import pytest
 
 from learning import Agent, InputError
 from learning.tictactoe.players import levels
-from learning.tictactoe.storage import kept_levels
+from learning.tictactoe.storage.agent_list import AgentList
 
 BLANK = "Blank Connect Four"
 TRAIN = ("train", "--board", "connect-four", "--seed", 1)
@@ -108,9 +108,9 @@ def test_a_notebook_shows_the_board_and_each_column(trained):
 
 def test_a_slow_level_is_trained_once(valuelab, monkeypatch):
     monkeypatch.setitem(levels.PATTERN_GAMES, "Master", 20)
-    monkeypatch.setattr(kept_levels, "_MANY_PATTERN_GAMES", 20)
+    monkeypatch.setattr(levels, "_MANY_PATTERN_GAMES", 20)
     first = valuelab("values", "master connect four", "--json")
-    assert "training Master Connect Four" in first.err
+    assert AgentList().as_far_as_trained("Master Connect Four").games == 20
     monkeypatch.delattr(levels.Level, "untrained")
     assert valuelab("values", "Master Connect Four", "--json") == (first.out, "")
 
