@@ -49,10 +49,13 @@ class AgentSaver:
         if self._is_due or not (waiting := dict(self.unsaved)):
             return
 
+        outcomes: dict[Entry, str | InputError] = {}
+
         def write() -> dict[Entry, str | InputError]:
             return {entry: self._write(entry, agent) for entry, agent in waiting.items()}
 
-        def written(outcomes: dict[Entry, str | InputError]) -> None:
+        def ended() -> None:
+            self._saving = None
             for entry, outcome in outcomes.items():
                 if isinstance(outcome, InputError):
                     self._session.messages.complain(f"{entry.name} is not saved yet: {outcome}")
@@ -64,12 +67,10 @@ class AgentSaver:
                     self._then.pop(entry, lambda _: None)(entry)
             self.show_notices()
 
-        def ended() -> None:
-            self._saving = None
             if self._is_due:
                 self._write_unsaved()
 
-        self._saving = self._session.jobs.call(write, written, ended)
+        self._saving = self._session.jobs.call(write, outcomes.update, ended)
 
     def finish(self) -> None:
         while self._saving:

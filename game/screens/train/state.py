@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 
 from game.screens.screen import Request, Session
@@ -122,9 +121,7 @@ class TrainState:
 
     def play_it(self) -> None:
         def play(entry: Entry) -> None:
-            # A frame later: leaving waits for the saving, from within which this is called.
-            request = Request(agent=entry.name)
-            self.session.jobs.call(lambda: request, partial(self.session.go_to, "play"))
+            self.session.go_to("play", Request(agent=entry.name))
 
         self.playback.pause()
         self.runs.publish(self.playback.trainer.setup, self.playback.trainer.agent, play)

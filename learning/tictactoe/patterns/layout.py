@@ -68,11 +68,10 @@ def layout_of(board: Board, symmetric: bool) -> Layout:
 def contents_of(board: Board, marks: list[str]) -> NDArray[np.uint8]:
     """The content of each stack, on each of some boards that are written row by row."""
     letters = np.frombuffer("".join(marks).encode(), np.uint8).reshape(-1, board.cells)
-    contents = np.full((len(marks), len(board.stacks)), EMPTY_STACK, np.uint8)
-    for cells in np.array(board.stacks).T - 1:
-        level = letters[:, cells]
-        np.copyto(contents, 2 * contents + (level == ord("O")), where=level != ord("."))
-    return contents
+    stacks = letters[:, np.array(board.stacks) - 1]
+    heights = (stacks != ord(".")).sum(axis=2)
+    noughts = (stacks == ord("O")) @ (1 << np.arange(stacks.shape[2])[::-1])
+    return np.asarray((1 << heights) + (noughts >> stacks.shape[2] - heights), np.uint8)
 
 
 def _cell_states(height: int) -> Integers:

@@ -6,11 +6,9 @@ numbered from 1 in reading order. A seat is "X" or "O".
 
 import math
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from operator import itemgetter
 from typing import ClassVar
 
 import numpy as np
@@ -85,7 +83,7 @@ class Board:
             if run[-1][0] < self.rows and 0 <= run[-1][1] < self.columns
         )
 
-    @property
+    @cached_property
     def stacks(self) -> tuple[tuple[int, ...], ...]:
         """For each move, the cells that it can fill, in the order in which they fill."""
         return tuple((cell,) for cell in range(1, self.cells + 1))
@@ -162,12 +160,8 @@ class Board:
         return None
 
     def _completed(self, position: str) -> list[tuple[int, ...]]:
-        marks, full = f" {self.marks(position)}", (("X",) * self.line, ("O",) * self.line)
-        return [line for line, marks_on in self._line_readers if marks_on(marks) in full]
-
-    @cached_property
-    def _line_readers(self) -> list[tuple[tuple[int, ...], Callable[[str], object]]]:
-        return [(line, itemgetter(*line)) for line in self.lines]
+        full = ("X" * self.line, "O" * self.line)
+        return [line for line in self.lines if "".join(position[c - 1] for c in line) in full]
 
 
 CLASSIC = Board()

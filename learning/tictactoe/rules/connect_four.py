@@ -5,10 +5,11 @@ A move is a column, from 1 to 7. A position is the columns played so far, as `44
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from operator import itemgetter
 
 from learning.errors import InputError
-from learning.tictactoe.rules.board import SEATS, Board
+from learning.tictactoe.rules.board import Board, to_move
 
 NAME = "connect-four"
 ROWS, COLUMNS = 6, 7
@@ -38,12 +39,15 @@ class ConnectFour(Board):
     def empty(self) -> str:
         return ""
 
-    @property
+    @cached_property
     def stacks(self) -> tuple[tuple[int, ...], ...]:
         return tuple(tuple(range(first, self.cells + 1, COLUMNS))[::-1] for first in _EVERY_COLUMN)
 
     def marks(self, position: str) -> str:
         return _marks(position)
+
+    def winning_cells(self, position: str) -> tuple[int, ...]:
+        return _line_of_last_disc(position)
 
     def cell_of(self, position: str, move: int) -> int:
         return (ROWS - 1 - position.count(str(move))) * COLUMNS + move
@@ -73,14 +77,21 @@ class ConnectFour(Board):
                 return f"write the columns played, from 1 to {COLUMNS}, as 4453, not {column!r}"
             if position.count(column, 0, ply) == ROWS:
                 return f"move {ply + 1} is in column {column}, which is full"
-        if position and self.winner(position[:-1]):
-            ended = next(n for n in range(len(position)) if self.winner(position[:n]))
-            return f"play went on after {self.winner(position[:ended])} had won, on move {ended}"
+            if winner := self.winner(position[:ply]):
+                return f"play went on after {winner} had won, on move {ply}"
         return None
 
 
 _EVERY_COLUMN = range(1, COLUMNS + 1)
 CONNECT_FOUR = ConnectFour()
+_LINES_THROUGH = {
+    cell: [
+        (line, itemgetter(*(other - 1 for other in line)))
+        for line in CONNECT_FOUR.lines
+        if cell in line
+    ]
+    for cell in range(1, CONNECT_FOUR.cells + 1)
+}
 
 
 def board_named(name: object, line: int | None = None) -> Board:
@@ -90,9 +101,23 @@ def board_named(name: object, line: int | None = None) -> Board:
     return Board.parse(str(name), line)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _marks(position: str) -> str:
-    marks = ["."] * CONNECT_FOUR.cells
-    for ply, column in enumerate(position):
-        marks[CONNECT_FOUR.cell_of(position[:ply], int(column)) - 1] = SEATS[ply % 2]
-    return "".join(marks)
+    if not position:
+        return "." * CONNECT_FOUR.cells
+    before, cell = _marks(position[:-1]), _last_cell(position)
+    return before[: cell - 1] + to_move(position[:-1]) + before[cell:]
+
+
+@lru_cache(maxsize=4096)
+def _line_of_last_disc(position: str) -> tuple[int, ...]:
+    """A game ends with its first line, so no other disc need be looked at."""
+    if not position:
+        return ()
+    marks, four = _marks(position), (to_move(position[:-1]),) * 4
+    lines = _LINES_THROUGH[_last_cell(position)]
+    return next((line for line, marks_on in lines if marks_on(marks) == four), ())
+
+
+def _last_cell(position: str) -> int:
+    return CONNECT_FOUR.cell_of(position[:-1], int(position[-1]))
