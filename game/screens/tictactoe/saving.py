@@ -55,7 +55,7 @@ class AgentSaver:
             return {entry: self._write(entry, agent) for entry, agent in waiting.items()}
 
         def ended() -> None:
-            self._saving = None
+            self._saving, written = None, []
             for entry, outcome in outcomes.items():
                 if isinstance(outcome, InputError):
                     self._session.messages.complain(f"{entry.name} is not saved yet: {outcome}")
@@ -64,11 +64,12 @@ class AgentSaver:
                 entry.name, entry.is_listed = outcome, True
                 if self.unsaved[entry] is waiting[entry]:
                     del self.unsaved[entry]
-                    self._then.pop(entry, lambda _: None)(entry)
+                    written.append((entry, self._then.pop(entry, lambda _: None)))
             self.show_notices()
-
             if self._is_due:
                 self._write_unsaved()
+            for entry, then in written:
+                then(entry)
 
         self._saving = self._session.jobs.call(write, outcomes.update, ended)
 
