@@ -8,6 +8,7 @@ from game.screens.tictactoe.narration import (
 from game.screens.train.measurements import AnyCurves
 from game.screens.train.state import TrainState
 from game.screens.train.viewer import Viewer
+from learning.notation import counted
 from learning.tictactoe.base_agent import SELF
 from learning.tictactoe.connect_four.curves import SampledCurves
 from learning.tictactoe.curves import Curves
@@ -73,7 +74,7 @@ def _about_the_end(state: TrainState, curves: AnyCurves) -> str:
         tally = curves.checkpoints[-1].perfect
         proof = f": as X it won {tally.wins} of {tally.games} games against perfect play"
     return (
-        f"After {state.playback.games:,} games it is {curves.goal}{proof}. "
+        f"After {counted(state.playback.games, 'game')} it is {curves.goal}{proof}. "
         "Try it with Play this agent, or press Run to train on."
     )
 
@@ -81,9 +82,9 @@ def _about_the_end(state: TrainState, curves: AnyCurves) -> str:
 def _about_samples(curves: SampledCurves) -> str:
     last = curves.checkpoints[-1]
     return (
-        f"After {last.games:,} games it won {last.random.wins} of {last.random.games} against a "
-        f"random player, and {last.perfect.wins} of {last.perfect.games} as X against perfect "
-        "play. Its patterns give a value even to a position that it has never met."
+        f"After {counted(last.games, 'game')} it won {last.random.wins} of {last.random.games} "
+        f"against a random player, and {last.perfect.wins} of {last.perfect.games} as X against "
+        "perfect play. Its patterns give a value even to a position that it has never met."
     )
 
 
@@ -95,7 +96,8 @@ def _about_the_run(state: TrainState, curves: Curves) -> str:
         f"{number(score, 4)} as {seat} (best possible {number(best, 4)})"
         for seat, (score, best) in own.items()
     )
-    text = f"After {last.games:,} games its expected score against {curves.opponent} is {scores}."
+    games = counted(last.games, "game")
+    text = f"After {games} its expected score against {curves.opponent} is {scores}."
     falls_short = any(score < best - _NOTICEABLE for score, best in own.values())
     if state.playback.trainer.setup.has_patterns:
         text += " Its patterns give a value even to a position that it has never visited."
