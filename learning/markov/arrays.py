@@ -1,19 +1,22 @@
 """Reading P and R: arrays, dense or sparse and in any usual order of axes, or Gymnasium's table."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from learning.errors import InputError, checked_count
-from learning.markov.checking import MAX_OUTCOMES, SUM_TOLERANCE, as_floats
-from learning.markov.dynamics import Flags, Floats, Outcomes
+from learning.errors import InputError
+from learning.markov.blocks import Blocks, state_ranges
+from learning.markov.checking import SUM_TOLERANCE, as_floats
+from learning.markov.dynamics import Flags, Floats, Outcomes, owners
 from learning.markov.names import Names
 
 ACTION_AXIS = {"ASS": 0, "SAS": 1, "SSA": 2}
 ROUNDING_BELOW_ZERO = 1e-9
+_Pay = Callable[[range, int, Outcomes], Floats]
+"""Takes a block of states, an action and its outcomes from those states. Gives their rewards."""
 _TABLE_FORM = (
     "P[state][action] must list (probability, next state, reward, terminated) for every state "
     "and action"
@@ -27,7 +30,7 @@ def read_arrays(
     states: Sequence[str] | None,
     actions: Sequence[str] | None,
     terminal: Any,
-) -> tuple[Sequence[str], Sequence[str], Outcomes, Floats | float, Any]:
+) -> tuple[Sequence[str], Sequence[str], Outcomes | Blocks, Floats | float, Any]:
     """The states, actions, outcomes, state rewards and terminal states for `Model.from_arrays`."""
     if not isinstance(axes, str) or axes not in ACTION_AXIS:
         raise InputError(f"axes must be one of {', '.join(ACTION_AXIS)}, not {axes!r}")
@@ -44,13 +47,11 @@ def read_arrays(
         raise InputError(f"each matrix of P must be (S, S), but it holds {held}")
     states = _named("state", states, range(size))
     actions = _named("action", actions, range(len(matrices)))
-    entries = sum(m.nnz if _is_sparse(m) else np.count_nonzero(m) for m in matrices)
-    checked_count("the number of transitions", entries, 0, MAX_OUTCOMES)
-    tables = [_outcomes(matrix, action) for action, matrix in enumerate(matrices)]
-    state_reward, rewards = _rewards(R, tables, size, axes)
-    columns = zip(*(table[:4] for table in tables), strict=True)
-    outcomes = Outcomes(*map(np.concatenate, columns))._replace(reward=rewards)
-    return states, actions, outcomes, state_reward, terminal
+    entries = sum(int(m.nnz if _is_sparse(m) else np.count_nonzero(m)) for m in matrices)
+    state_reward, pay = _rewards(R, size, len(matrices), axes)
+    blocks = state_ranges(size, len(matrices), entries)
+    tables = ((block, _block_of(matrices, block, pay)) for block in blocks)
+    return states, actions, Blocks(entries, tables), state_reward, terminal
 
 
 def _named(kind: str, names: Sequence[str] | None, keys: Sequence[Any]) -> Sequence[str]:
@@ -80,13 +81,13 @@ def _holds_sparse(given: Any) -> bool:
 
 
 def _matrices(what: str, given: Any, axes: str) -> list[Any]:
-    """One matrix for each action."""
+    """One matrix for each action, from which rows are quickly taken."""
     if _is_sparse(given):
-        return [given]
+        return [given.tocsr()]
     if _holds_sparse(given):
         if axes != "ASS":
             raise InputError(f"sparse matrices come one for each action, so {what} takes no axes")
-        return [m if _is_sparse(m) else np.atleast_2d(as_floats(what, m)) for m in given]
+        return [m.tocsr() if _is_sparse(m) else np.atleast_2d(as_floats(what, m)) for m in given]
     array = as_floats(what, given.tolist() if getattr(given, "dtype", None) == "O" else given)
     if array.ndim not in (2, 3) or not array.size:
         raise InputError(f"{what} must be (S, S) or {spelled(axes)}, not {array.shape}")
@@ -134,44 +135,50 @@ def spelled(axes: str) -> str:
     return f"({', '.join(axes)})"
 
 
-def _outcomes(matrix: Any, action: int) -> Outcomes:
+def _block_of(matrices: list[Any], block: range, pay: _Pay | None) -> Outcomes:
+    """The outcomes of every action from these states."""
+    tables = [_outcomes(matrix, block, action) for action, matrix in enumerate(matrices)]
+    outcomes = Outcomes(*map(np.concatenate, zip(*(table[:4] for table in tables), strict=True)))
+    probability = without_rounding_below_zero(as_floats("P", outcomes.probability))
+    reward = np.concatenate([pay(block, *each) for each in enumerate(tables)]) if pay else 0.0
+    return outcomes._replace(probability=probability, reward=reward)
+
+
+def _outcomes(matrix: Any, block: range, action: int) -> Outcomes:
     if _is_sparse(matrix):
-        entries = matrix.tocoo()
-        state, next_state, probability = entries.row, entries.col, entries.data
+        first = matrix.indptr[block.start : block.stop + 1]
+        row, entries = owners(first), slice(first[0], first[-1])
+        next_state, probability = matrix.indices[entries], matrix.data[entries]
     else:
-        state, next_state = np.nonzero(matrix)
-        probability = matrix[state, next_state]
-    probability = without_rounding_below_zero(as_floats("P", probability))
-    return Outcomes(state, np.full(len(state), action, dtype=np.int32), next_state, probability)
+        rows = matrix[block.start : block.stop]
+        row, next_state = np.array(np.nonzero(rows), np.int32)
+        probability = rows[row, next_state]
+    return Outcomes(block.start + row, np.full_like(row, action), next_state, probability)
 
 
-def _rewards(
-    R: Any, tables: list[Outcomes], size: int, axes: str
-) -> tuple[Floats | float, Floats | float]:
-    """The rewards of the states, and those of the outcomes."""
+def _rewards(R: Any, size: int, actions: int, axes: str) -> tuple[Floats | float, _Pay | None]:
+    """The rewards of the states, and a way to find those of the outcomes, if they have any."""
     if R is None:
-        return 0.0, 0.0
+        return 0.0, None
     if not _holds_sparse(R) and not (_is_sparse(R) and R.shape == (size, size)):
         R = as_floats("R", R.toarray() if _is_sparse(R) else R)
-        if R.shape == (size,) or (R.shape == (size, 1) and len(tables) == 1):
-            return R.ravel(), 0.0
+        if R.shape == (size,) or (R.shape == (size, 1) and actions == 1):
+            return R.ravel(), None
         if R.ndim < 2:
-            raise _wrong_shape(R, size, len(tables), axes)
+            raise _wrong_shape(R, size, actions, axes)
     matrices = _matrices("R", R, axes)
     shapes = {matrix.shape for matrix in matrices}
-    if shapes == {(size, size)} and len(matrices) == len(tables):
-        paid = [_at(m, t.state, t.next_state) for m, t in zip(matrices, tables, strict=True)]
-    elif shapes == {(size, len(tables))} and len(matrices) == 1:
-        paid = [_at(matrices[0], table.state, table.action) for table in tables]
-    else:
-        raise _wrong_shape(R, size, len(tables), axes)
-    return 0.0, np.concatenate(paid)
+    if shapes == {(size, size)} and len(matrices) == actions:
+        return 0.0, lambda block, action, to: _at(matrices[action], block, to.state, to.next_state)
+    if shapes == {(size, actions)} and len(matrices) == 1:
+        return 0.0, lambda block, _, to: _at(matrices[0], block, to.state, to.action)
+    raise _wrong_shape(R, size, actions, axes)
 
 
-def _at(matrix: Any, rows: Any, columns: Any) -> Floats:
+def _at(matrix: Any, block: range, rows: Any, columns: Any) -> Floats:
     if not len(rows):
         return np.empty(0)
-    return np.asarray((matrix.tocsr() if _is_sparse(matrix) else matrix)[rows, columns]).ravel()
+    return np.asarray(matrix[block.start : block.stop][rows - block.start, columns]).ravel()
 
 
 def _wrong_shape(R: Any, size: int, actions: int, axes: str) -> InputError:

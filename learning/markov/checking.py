@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from learning.errors import InputError, checked_count
+from learning.markov.blocks import Blocks, stacked
 from learning.markov.dynamics import (
     NO_ACTION,
     Dynamics,
@@ -34,7 +36,7 @@ EPSILON = float(np.finfo(np.float64).eps)
 def checked_parts(
     states: Sequence[str] | int,
     actions: Sequence[str] | int,
-    outcomes: Outcomes,
+    outcomes: Outcomes | Blocks,
     state_reward: ArrayLike,
     terminal: ArrayLike,
     start: ArrayLike | None,
@@ -43,12 +45,23 @@ def checked_parts(
     states = checked_names("state", states, MAX_STATES)
     actions = checked_names("action", actions, MAX_ACTIONS)
     is_terminal = _terminal_flags(terminal, states)
-    table = _with_terminals(_checked_table(outcomes, states, actions), is_terminal)
-    table = _merged(_without_forbidden(table, states, len(actions)), len(states), len(actions))
-    dynamics = _dynamics(table, _state_rewards(state_reward, states), states, actions)
-    net, gross = dynamics.expected_reward, gross_rewards(dynamics)
-    # Rewards that cancel must give exactly 0, or at γ = 1 a loop would gather the rounding.
-    net[abs(net) <= np.diff(dynamics.first_outcome) * EPSILON / 2 * gross] = 0
+    state_rewards = _state_rewards(state_reward, states)
+    if isinstance(outcomes, Outcomes):
+        outcomes = Blocks(max(map(np.size, outcomes)), [(range(len(states)), outcomes)])
+    checked_count("the number of transitions", outcomes.size, 0, MAX_OUTCOMES)
+
+    def checked(block: range, table: Outcomes) -> tuple[Dynamics, Floats]:
+        table = _with_terminals(_checked_table(table, states, actions), block, is_terminal)
+        table = _merged(_without_forbidden(table, states, len(actions)), len(states), len(actions))
+        part = _dynamics(table, block, state_rewards[block.start : block.stop], states, actions)
+        net, gross = part.expected_reward, gross_rewards(part)
+        # Rewards that cancel must give exactly 0, or at γ = 1 a loop would gather the rounding.
+        net[abs(net) <= np.diff(part.first_outcome) * EPSILON / 2 * gross] = 0
+        return part, gross
+
+    most = outcomes.size + int(is_terminal.sum())
+    most_pairs = min(most, len(states) * len(actions))
+    dynamics, gross = stacked(starmap(checked, outcomes.tables), len(states), most_pairs, most)
     start = _start_distribution(start, states, is_terminal)
     for array in (*dynamics, is_terminal, start):
         array.flags.writeable = False
@@ -79,7 +92,6 @@ def as_floats(what: str, numbers: object) -> Floats:
 
 
 def _checked_table(outcomes: Outcomes, states: Names, actions: Names) -> Outcomes:
-    checked_count("the number of transitions", max(map(np.size, outcomes)), 0, MAX_OUTCOMES)
     columns: tuple[NDArray[Any], ...] = (
         _indices(outcomes.state, states),
         _indices(outcomes.action, actions),
@@ -116,15 +128,13 @@ def _pair_name(table: Outcomes, at: Any, states: Names, actions: Names) -> str:
     return f"{state} under action {actions[table.action[at]]}" if len(actions) > 1 else state
 
 
-def _with_terminals(table: Outcomes, terminal: Flags) -> Outcomes:
+def _with_terminals(table: Outcomes, block: range, terminal: Flags) -> Outcomes:
     """The outcomes that can happen, with the one outcome of each terminal state."""
     possible = (table.probability > 0) & ~terminal[table.state]
     if not possible.all():
         table = selected(table, possible)
-    if not terminal.any():
-        return table
-    last = np.flatnonzero(terminal)
-    return joined(table, Outcomes(last, NO_ACTION, last, 1.0, ends=True))
+    last = block.start + np.flatnonzero(terminal[block.start : block.stop])
+    return joined(table, Outcomes(last, NO_ACTION, last, 1.0, ends=True)) if len(last) else table
 
 
 def _without_forbidden(table: Outcomes, states: Names, actions: int) -> Outcomes:
@@ -169,12 +179,15 @@ def _run_starts(*columns: NDArray[Any]) -> NDArray[np.intp]:
     return np.flatnonzero(differs)
 
 
-def _dynamics(table: Outcomes, state_reward: Floats, states: Names, actions: Names) -> Dynamics:
+def _dynamics(
+    table: Outcomes, block: range, state_reward: Floats, states: Names, actions: Names
+) -> Dynamics:
+    """Those of one block of states, whose pairs and outcomes are numbered from 0."""
     firsts = _run_starts(table.state, table.action)
-    pairs = np.bincount(table.state[firsts], minlength=len(states))
-    if not pairs.all():
+    pairs = np.bincount(table.state[firsts] - block.start, minlength=len(block))
+    if len(left_out := block.start + np.flatnonzero(pairs == 0)):
         raise InputError(
-            f"there is no transition from state {states.listed(np.flatnonzero(pairs == 0))}: "
+            f"there is no transition from state {states.listed(left_out)}: "
             "give it one, or make it terminal"
         )
     first_outcome = np.append(firsts, len(table.state)).astype(np.int32)
@@ -206,7 +219,7 @@ def _dynamics(table: Outcomes, state_reward: Floats, states: Names, actions: Nam
 
 def extent_of(dynamics: Dynamics, gross: Floats) -> Extent:
     net, firsts = abs(dynamics.expected_reward), dynamics.first_outcome[dynamics.first_pair[:-1]]
-    state = np.arange(len(firsts))
+    state = np.arange(len(firsts), dtype=np.int32)
     ahead = np.maximum.reduceat(dynamics.next_state, firsts) - state
     behind = state - np.minimum.reduceat(dynamics.next_state, firsts)
     return Extent(

@@ -1,11 +1,12 @@
 """Seeded families of large decision processes, as arrays that any solver can take.
 
 Each generator gives `(P, R)`: a list of one sparse (S, S) matrix for each action, and an (S, A)
-array. `rewards` is "goal", for one absorbing state that pays 1, or "everywhere", for a random
-reward on every choice.
+array. `rewards` is "goal", for one absorbing state that pays 1, or "everywhere", for a reward
+on every choice, which is random except in the queues.
 """
 
 import math
+from itertools import product
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -44,7 +45,35 @@ def random_sparse(states, rewards, seed, actions=4, successors=8):
     return _arrays(moves, rewards, rng)
 
 
-FAMILIES = {"line": line, "grid": grid, "random": random_sparse}
+def tandem_queues(states, rewards, seed, arrival=0.3):
+    """Two queues in a row, each with room for √`states` − 1 jobs, that share one server.
+
+    In a step a job arrives at the first, or moves on to the second, or leaves. An action says
+    which queue gets the more of the server's time, and whether an arriving job is admitted.
+    With rewards everywhere, admitting a job pays, and every waiting job costs.
+    """
+    side = math.isqrt(states)
+    state = np.arange(side * side)
+    first, second = np.divmod(state, side)
+    has_room = first < side - 1
+    moved_on = np.where((first > 0) & (second < side - 1), state - side + 1, state)
+    served = np.where(second > 0, state - 1, state)
+    actions = list(product((0, 1), (0.3, 0.7)))
+    moves = [
+        (
+            np.column_stack((state + admits * side * has_room, moved_on, served)),
+            [arrival, (1 - arrival) * share, (1 - arrival) * (1 - share)],
+        )
+        for admits, share in actions
+    ]
+    P, R = _arrays(moves, rewards, np.random.default_rng(seed))
+    if rewards == "everywhere":
+        income = np.outer(arrival * has_room, [admits for admits, _ in actions])
+        R = income - ((first + 2 * second) / side)[:, None]
+    return P, R
+
+
+FAMILIES = {"line": line, "grid": grid, "random": random_sparse, "queues": tandem_queues}
 
 
 def _arrays(moves, rewards, rng):

@@ -1,10 +1,13 @@
+import tracemalloc
 from fractions import Fraction
+from unittest.mock import patch
 
 import numpy as np
 import pytest
-from scipy.sparse import csr_array, csr_matrix
+from scipy.sparse import coo_array, csc_matrix, csr_array, csr_matrix
 
 from learning import InputError, Model
+from tests.benchmarks.families import random_sparse
 
 P = np.array([[[0.5, 0.5], [0, 1]], [[1, 0], [0.25, 0.75]]])
 PAID = np.array([[[2, 4], [9, 1]], [[5, 9], [8, 0]]])
@@ -87,3 +90,43 @@ def test_rounding_below_zero_is_zero():
 def test_a_reward_of_minus_infinity_is_an_action_that_is_not_offered():
     model = Model.from_arrays(P, [[1, -np.inf], [3, 4]])
     assert model.dynamics.expected_reward.tolist() == [1, 3, 4]
+
+
+def in_blocks(*arrays, **options):
+    with patch("learning.markov.blocks.OUTCOMES_IN_A_BLOCK", 10):
+        return Model.from_arrays(*arrays, **options)
+
+
+@pytest.mark.parametrize("form", [np.array, csr_array, csc_matrix, coo_array])
+@pytest.mark.parametrize("reward_shape", [(20,), (20, 3), (3, 20, 20)])
+def test_a_model_built_in_blocks_is_the_model_built_at_once(form, reward_shape):
+    rng = np.random.default_rng(3)
+    dense = np.array([m.toarray() for m in random_sparse(20, "goal", 1, 3, successors=3)[0]])
+    dense[1, 4:9] = 0
+    R = rng.integers(-1, 2, reward_shape).astype(float)
+    if R.ndim == 2:
+        R[:6], R[12, 0] = 0, -np.inf
+    arrays = list(map(form, dense)), list(map(form, R)) if R.ndim == 3 else R
+    model = in_blocks(*arrays, terminal=[0, 11, 19])
+    whole = Model.from_arrays(dense, R, terminal=[0, 11, 19])
+    assert (model, model.extent) == (whole, whole.extent)
+    assert model.transition_matrix(1)[1:11].tolist() == dense[1, 1:11].tolist()
+
+
+@pytest.mark.parametrize(
+    ("chance", "message"),
+    [(0, "no transition from state 37:"), (0.5, "state 37 sum to 0.5"), (-1, "37 to 37 is -1")],
+)
+def test_a_mistake_in_a_late_block_is_named(chance, message):
+    with pytest.raises(InputError, match=message):
+        in_blocks(np.diag(np.where(np.arange(40) == 37, chance, 1)))
+
+
+def test_building_takes_little_more_memory_than_the_model():
+    arrays = random_sparse(30_000, "everywhere", seed=1)
+    tracemalloc.start()
+    model = Model.from_arrays(*arrays)
+    kept, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < 25 * model.size
+    assert peak < 1.3 * kept

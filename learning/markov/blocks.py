@@ -1,0 +1,82 @@
+"""Building a large model a few states at a time, which takes little more memory than the model."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from learning.markov.dynamics import Dynamics, Floats, Outcomes
+
+OUTCOMES_IN_A_BLOCK = 32_000
+"""So few stay in the processor's cache while they are checked and sorted."""
+
+
+class Blocks(NamedTuple):
+    """A model's outcomes, as one table for each range of states, from the first to the last."""
+
+    size: int
+    """The number of outcomes in all."""
+    tables: Iterable[tuple[range, Outcomes]]
+
+
+def state_ranges(states: int, actions: int, outcomes: int) -> Iterator[range]:
+    """Each action of each block is read by itself, so many actions call for larger blocks."""
+    count = min(states, 1 + outcomes // (OUTCOMES_IN_A_BLOCK * (1 + actions // 16)))
+    cuts = (states * block // count for block in range(count + 1))
+    return (range(low, high) for low, high in pairwise(cuts))
+
+
+def stacked(
+    blocks: Iterable[tuple[Dynamics, Floats]], states: int, most_pairs: int, most_outcomes: int
+) -> tuple[Dynamics, Floats]:
+    """The dynamics of the blocks as one, and likewise a number that comes with each pair."""
+    first_pair, state_reward = _Column(states + 1, np.int32), _Column(states, np.float64)
+    first_outcome, action = _Column(most_pairs + 1, np.int32), _Column(most_pairs, np.int32)
+    expected_reward, of_pairs = _Column(most_pairs, np.float64), _Column(most_pairs, np.float64)
+    next_state, ends = _Column(most_outcomes, np.int32), _Column(most_outcomes, np.bool_)
+    probability, reward = _Column(most_outcomes, np.float64), _Column(most_outcomes, np.float64)
+    first_pair.length = first_outcome.length = 1  # both begin with 0
+    for block, numbers in blocks:
+        first_pair.extend(block.first_pair[1:] + action.length)
+        state_reward.extend(block.state_reward)
+        first_outcome.extend(block.first_outcome[1:] + next_state.length)
+        action.extend(block.action)
+        expected_reward.extend(block.expected_reward)
+        of_pairs.extend(numbers)
+        next_state.extend(block.next_state)
+        probability.extend(block.probability)
+        reward.extend(block.reward)
+        ends.extend(block.ends)
+    chances, stops = probability.finished(), ends.finished()
+    whole = Dynamics(
+        first_pair=first_pair.finished(),
+        state_reward=state_reward.finished(),
+        first_outcome=first_outcome.finished(),
+        action=action.finished(),
+        expected_reward=expected_reward.finished(),
+        next_state=next_state.finished(),
+        probability=chances,
+        reward=reward.finished(),
+        ends=stops,
+        onward=np.where(stops, 0.0, chances) if stops.any() else chances,
+    )
+    return whole, of_pairs.finished()
+
+
+class _Column:
+    """An array that is filled from its start, within room that is set aside at once."""
+
+    def __init__(self, room: int, kind: type) -> None:
+        self._array: NDArray[Any] = np.zeros(room, kind)
+        self.length = 0
+
+    def extend(self, entries: NDArray[Any]) -> None:
+        if entries.any():  # zeros that are never written take up no memory
+            self._array[self.length : self.length + len(entries)] = entries
+        self.length += len(entries)
+
+    def finished(self) -> NDArray[Any]:
+        self._array.resize(self.length, refcheck=False)
+        return self._array
