@@ -33,11 +33,15 @@ def test_the_examples_run(page, valuelab, tmp_path, monkeypatch):
             run_python(block, names)
         elif language == "console":
             for command, shown in re.findall(r"^\$ valuelab (.*)\n([^$]*)", block, re.MULTILINE):
-                printed = " ".join(valuelab(*shlex.split(command, comments=True)).out.split())
-                assert printed, command
-                assert all(" ".join(line.split()) in printed for line in shown.splitlines()), (
-                    command
-                )
+                run_command(valuelab, command, shown)
+
+
+def run_command(valuelab, command, shown):
+    status = int(command.partition("# exits with ")[2] or 0)
+    printed = " ".join(valuelab(*shlex.split(command, comments=True), status=status).out.split())
+    assert printed, command
+    for line in shown.splitlines():
+        assert " ".join(line.split()) in printed, command
 
 
 def run_python(block, names):
@@ -74,14 +78,38 @@ def test_the_manual_gives_every_method_its_formula():
 
 
 def test_each_algorithm_is_where_the_manual_says():
-    places = re.findall(r"`(\S+)\.py` \| `(\w+)`", text_of(ROOT / "docs/algorithms.md"))
+    places = re.findall(r"`(\S+)\.py` \| `(\w+)`", text_of(ROOT / "docs/extend.md"))
     assert len(places) > 10
     for file, function in places:
         module = f"learning.{file.replace('/', '.')}"
         assert resolve_name(f"{module}:{function}").__module__ == module
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", text_of(page))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def anchors(page):
+    """The page's headings, as GitHub names them in a link."""
+    headings = re.findall(r"^#+ (.+)$", BLOCK.sub("", text_of(page)), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def broken_links(page):
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", text_of(page)):
+        file, _, anchor = link.partition("#")
+        target = page.parent / file if file else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield link
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "docs/example.ipynb"], ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_a_heading(page):
+    assert list(broken_links(page)) == []
+
+
+def test_a_broken_link_is_caught(tmp_path):
+    page = tmp_path / "a.md"
+    links = "[1](#its-2-keys) [2](a.md#its-2-keys) [3](a.md#comment) [4](#keys) [5](b.md)"
+    page.write_text(f"## It's `2` keys\n```python\n# comment\n```\n{links}", encoding="utf-8")
+    assert list(broken_links(page)) == ["a.md#comment", "#keys", "b.md"]
+
+
+def test_the_readme_leads_to_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text_of(PAGES[0])] == []
