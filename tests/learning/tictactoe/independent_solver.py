@@ -4,8 +4,10 @@ import random
 from functools import cache
 from pathlib import Path
 
-from bitbully.bitbully_core import BitBullyCore, BoardCore
+import pytest
 from bitbully_databases import BitBullyDatabases
+
+core = pytest.importorskip("bitbully.bitbully_core", reason="it has no wheel for Linux on Arm")
 
 # The plies played, and those left under perfect play, as in Pascal Pons' benchmark.
 KINDS = {
@@ -17,11 +19,11 @@ KINDS = {
 
 @cache
 def solver():
-    return BitBullyCore(Path(BitBullyDatabases.get_database_path("default")))
+    return core.BitBullyCore(Path(BitBullyDatabases.get_database_path("default")))
 
 
 def board_of(position):
-    board = BoardCore()
+    board = core.BoardCore()
     assert all(board.play(int(column) - 1) for column in position)
     return board
 
