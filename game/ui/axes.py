@@ -33,6 +33,12 @@ class Axis(NamedTuple):
             values, low, high = np.log(np.maximum(values, 1e-300)), math.log(low), math.log(high)
         return np.asarray((values - low) / (high - low or 1))
 
+    def share(self, number: float) -> float:
+        """As `shares`, without numpy, which is slow for a single number."""
+        if self.log:
+            return float(self.shares(number))
+        return (float(number) - self.low) / (self.high - self.low or 1)
+
     def ticks(self, most: int) -> list[tuple[float, str]]:
         """At most about `most` round numbers, with their labels."""
         most = max(2, most)

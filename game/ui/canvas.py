@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import pairwise
-from typing import Any, Literal, NamedTuple
+from functools import lru_cache
+from itertools import pairwise, product
+from typing import Literal, NamedTuple
 
 import pygame
 
@@ -31,7 +32,7 @@ class Lettered(NamedTuple):
 
 
 Placed = tuple[pygame.Surface, tuple[int, int]]
-_Pieces = tuple[list[pygame.Rect], list[tuple[pygame.Surface, tuple[int, int], pygame.Rect]]]
+_Pieces = tuple[list[pygame.Rect], list[Placed]]
 
 
 class Canvas:
@@ -80,9 +81,7 @@ class Canvas:
 
     def rule(self, start: Point, end: Point, colour: Colour, width: float = 1) -> None:
         """A crisp line, rightwards or downwards."""
-        rect = self.pixels(Box(*start, end[0] - start[0], end[1] - start[1]))
-        thick = max(1, round(width * self.scale))
-        self._paint(colour, [rect.inflate((0, thick) if start[1] == end[1] else (thick, 0))], [])
+        self._paint(colour, *self.sprites.call(self._ruled, start, end, width))
 
     def circle(self, centre: Point, radius: float, colour: Colour, width: float = 0) -> None:
         """A disc, or with a `width` a ring."""
@@ -128,7 +127,7 @@ class Canvas:
     # Text
 
     def text_width(self, text: str, style: Style = BODY) -> float:
-        return lettering.width(text, style.font, self._type_size(style.size)) / self.scale
+        return _text_width(text, style, self.scale)
 
     def text(
         self,
@@ -228,7 +227,12 @@ class Canvas:
         return (sprite, corner), Lettered(shown, ink, font, colour, too_wide and not elide)
 
     def _type_size(self, size: float) -> int:
-        return int(size * self.scale + 0.5) or 1
+        return _type_size(size, self.scale)
+
+    def _ruled(self, start: Point, end: Point, width: float) -> _Pieces:
+        rect = self.pixels(Box(*start, end[0] - start[0], end[1] - start[1]))
+        thick = max(1, round(width * self.scale))
+        return [rect.inflate((0, thick) if start[1] == end[1] else (thick, 0))], []
 
     def _filled(self, box: Box, colour: Colour, radius: float) -> _Pieces:
         x, y, w, h = rect = self.pixels(box)
@@ -248,19 +252,16 @@ class Canvas:
     def _with_corners(
         self, parts: list[pygame.Rect], rect: pygame.Rect, r: int, colour: Colour, ring: int
     ) -> _Pieces:
-        disc = self.sprites.call(_disc, r, colour, ring)
-        corners = [
-            (disc, (x, y), pygame.Rect(across, down, r, r))
-            for x, across in ((rect.x, 0), (rect.right - r, r))
-            for y, down in ((rect.y, 0), (rect.bottom - r, r))
-        ]
+        places = product((rect.x, rect.right - r), (rect.y, rect.bottom - r))
+        corners = list(zip(self.sprites.call(_quarters, r, colour, ring), places, strict=True))
         return [part for part in parts if part.w > 0 and part.h > 0], corners
 
-    def _paint(self, colour: Colour, parts: list[pygame.Rect], corners: list[Any]) -> None:
+    def _paint(self, colour: Colour, parts: list[pygame.Rect], corners: list[Placed]) -> None:
         surface = self.surface
-        surface.blits(corners, False)
+        surface.fblits(corners)
+        clip = surface.get_clip()
         for part in parts:
-            rect = part.clip(surface.get_clip())
+            rect = part.clip(clip)
             if colour[3] == 255:
                 surface.fill(colour, rect)
             elif rect:
@@ -269,6 +270,20 @@ class Canvas:
                 surface.blit(sheet, rect)
 
 
+def _type_size(size: float, scale: float) -> int:
+    return int(size * scale + 0.5) or 1
+
+
+@lru_cache(maxsize=8192)
+def _text_width(text: str, style: Style, scale: float) -> float:
+    return lettering.width(text, style.font, _type_size(style.size, scale)) / scale
+
+
 def _disc(r: int, colour: Colour, ring: float) -> pygame.Surface:
     paint = stroke_of(colour, ring) if ring else fill_of(colour)
     return from_svg(f'<circle cx="{r}" cy="{r}" r="{r - ring / 2}" {paint}/>', (2 * r, 2 * r))
+
+
+def _quarters(r: int, colour: Colour, ring: float) -> list[pygame.Surface]:
+    disc = _disc(r, colour, ring)
+    return [disc.subsurface(corner, (r, r)).copy() for corner in product((0, r), repeat=2)]

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from game.ui.axes import Axis
 from game.ui.box import Box, Point
+from game.ui.canvas import Align
 from game.ui.interface import Ui
-from game.ui.theme import SMALL, SMALL_NUMBER, TIGHT, Colour, faded
+from game.ui.theme import SMALL, SMALL_NUMBER, TIGHT, Colour, Style, faded
 
 _SWATCH = 16
 _LEGEND_ROW = 17
@@ -55,7 +56,8 @@ class Plot(NamedTuple):
         return list(zip(across[known].tolist(), down[known].tolist(), strict=True))
 
     def point(self, x: float, y: float) -> Point:
-        return self.points([x], [y])[0]
+        across, up = (min(max(share, -0.1), 1.1) for share in (self.x.share(x), self.y.share(y)))
+        return self.box.x + self.box.w * across, self.box.bottom - self.box.h * up
 
 
 def line_chart(
@@ -103,33 +105,50 @@ def line_chart(
     return plot
 
 
+class _AxesLayout(NamedTuple):
+    plot: Plot
+    grid: list[tuple[Point, Point]]
+    ticks: list[tuple[Point, Point]]  # the x axis itself, then the marks along it
+    labels: list[tuple[str, Box, Style, Align]]
+
+
 def axes(ui: Ui, box: Box, x: Axis, y: Axis) -> Plot:
     """Grid lines and labels. The title of x stands at the end of its labels."""
-    theme = ui.theme
+    layout = ui.sprites.call(_laid_out, ui, box, x, y)
+    for rules, colour in (layout.grid, ui.theme.line), (layout.ticks, ui.theme.faint):
+        for start, end in rules:
+            ui.rule(start, end, colour)
+    for text, place, style, align in layout.labels:
+        ui.text(text, place, style, ui.theme.muted, align)
+    return layout.plot
+
+
+def _laid_out(ui: Ui, box: Box, x: Axis, y: Axis) -> _AxesLayout:
+    labels: list[tuple[str, Box, Style, Align]] = []
     if y.title:
         heading, box = box.cut_top(_LEGEND_ROW)
-        ui.text(y.title, heading, SMALL, theme.muted)
+        labels.append((y.title, heading, SMALL, "left"))
     y_ticks = y.ticks(int((box.h - 24) // 26))
     gutter = max([20.0, *(ui.text_width(label, SMALL_NUMBER) for _, label in y_ticks)]) + TIGHT
     plot = Plot(Box(box.x + gutter, box.y + 7, box.w - gutter - 4, max(1, box.h - 27)), x, y)
-    area, last_label = plot.box, float("inf")
+    area, last_label, grid = plot.box, float("inf"), []
     for value, label in y_ticks:
         height = plot.point(x.low, value)[1]
-        ui.rule((area.x, height), (area.right, height), theme.line)
+        grid.append(((area.x, height), (area.right, height)))
         if last_label - height >= 13:
             last_label, place = height, Box(box.x, height - 7, gutter - TIGHT, 14)
-            ui.text(label, place, SMALL_NUMBER, theme.muted, "right")
-    ui.rule(area.at(0, 1), area.at(1, 1), theme.faint)
+            labels.append((label, place, SMALL_NUMBER, "right"))
+    ticks = [(area.at(0, 1), area.at(1, 1))]
     title, free = Box(box.x, area.bottom + 5, box.w, 15).cut_right(ui.text_width(x.title, SMALL), 6)
-    ui.text(x.title, title, SMALL, theme.muted)
+    labels.append((x.title, title, SMALL, "left"))
     for value, label in x.ticks(int(area.w // 48)):
         across = plot.point(value, y.low)[0]
-        ui.rule((across, area.bottom), (across, area.bottom + 3), theme.faint)
+        ticks.append(((across, area.bottom), (across, area.bottom + 3)))
         place = Box.around((across, free.centre[1]), ui.text_width(label, SMALL_NUMBER), free.h)
         if free.x <= place.x and place.right <= free.right:
-            ui.text(label, place, SMALL_NUMBER, theme.muted)
+            labels.append((label, place, SMALL_NUMBER, "left"))
             free = free.cut_left(place.right - free.x, TIGHT)[1]
-    return plot
+    return _AxesLayout(plot, grid, ticks, labels)
 
 
 def legend(ui: Ui, box: Box, entries: Sequence[Series | Level | Mark]) -> Box:

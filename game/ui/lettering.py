@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from functools import lru_cache
-from itertools import groupby
 
 import pygame
 
@@ -14,20 +13,20 @@ from game.ui.theme import FORMULA, Colour
 _MATHEMATICS = re.compile(r"[\u0370-\u03ff\u1d00-\u1dbf\u2070-\u209f\u2200-\u22ff\u2c7c]")
 # SDL_ttf refuses a null, and would break the line at the others or leave a gap.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_PLAIN_OR_OTHER = re.compile(r"([ -~]+)|(.)", re.DOTALL)
 _LONGEST = 400
 _LONGEST_WORD = 24  # anything longer, such as a path, may be broken between lines
 
 
 def runs(text: str, name: str, pixels: int) -> list[tuple[str, pygame.Font]]:
     """The text in pieces, each with the font that sets it."""
-    text = text[:_LONGEST]
-    if text.isascii() and text.isprintable():
-        return [(text, font(name, pixels))]
-    settings = (_setting(character, name) for character in text)
-    return [
-        ("".join(shown for shown, _ in run), font(face, pixels))
-        for face, run in groupby(settings, key=lambda setting: setting[1])
-    ]
+    pieces: list[tuple[str, str]] = []
+    for plain, other in _PLAIN_OR_OTHER.findall(text[:_LONGEST]):
+        shown, face = (plain, name) if plain else _setting(other, name)
+        if pieces and pieces[-1][1] == face:
+            shown = pieces.pop()[0] + shown
+        pieces.append((shown, face))
+    return [(shown, font(face, pixels)) for shown, face in pieces]
 
 
 @lru_cache(maxsize=8192)
@@ -46,7 +45,18 @@ def _setting(character: str, name: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=8192)
 def width(text: str, name: str, pixels: int) -> int:
-    return sum(face.size(run)[0] for run, face in runs(text, name, pixels))
+    return sum([_run_width(run, face) for run, face in runs(text, name, pixels)])
+
+
+@lru_cache(maxsize=8192)
+def _run_width(run: str, face: pygame.Font) -> int:
+    return face.size(run)[0]
+
+
+@lru_cache(maxsize=8192)
+def _rise(character: str, face: pygame.Font) -> int:
+    """A glyph that rises above the font's ascent pushes its whole run down."""
+    return max([face.get_ascent(), *(glyph[3] for glyph in face.metrics(character) if glyph)])
 
 
 def render(text: str, name: str, pixels: int, colour: Colour) -> pygame.Surface:
@@ -54,10 +64,9 @@ def render(text: str, name: str, pixels: int, colour: Colour) -> pygame.Surface:
     line = pygame.Surface((width(text, name, pixels), round(pixels * 1.5)), pygame.SRCALPHA)
     x = 0
     for run, face in runs(text, name, pixels):
-        if face.size(run)[0]:
+        if _run_width(run, face):
             letters = face.render(run, True, colour)
-            # A glyph that rises above the font's ascent pushes the whole run down.
-            rise = max([face.get_ascent(), *(glyph[3] for glyph in face.metrics(run) if glyph)])
+            rise = max([_rise(character, face) for character in set(run)])
             line.blit(letters, (x, baseline(pixels) - rise))
             x += letters.width
     return line
@@ -71,6 +80,9 @@ def baseline(pixels: int) -> int:
 def wrapped(text: str, name: str, pixels: int, room: int) -> tuple[str, ...]:
     lines = []
     for paragraph in text.split("\n"):
+        if width(paragraph, name, pixels) <= room and len(paragraph) <= _LONGEST:
+            lines.append(paragraph.lstrip(" "))  # which saves measuring it word by word
+            continue
         line = ""
         for word in paragraph.split(" "):
             longer = f"{line} {word}" if line else word

@@ -26,12 +26,17 @@ class Sprites:
     def __init__(self) -> None:
         self._fresh: dict[Hashable, Any] = {}
         self._aging: dict[Hashable, Any] = {}
+        self._expired: dict[Hashable, Any] = {}
         self._frame = 0
 
     def next_frame(self) -> None:
         self._frame += 1
         if self._frame % self.FRAMES_KEPT == 0:
-            self._fresh, self._aging = {}, self._fresh
+            self._fresh, self._aging, self._expired = {}, self._fresh, self._aging
+        # Freeing them all at once would hold up a frame.
+        frames_left = self.FRAMES_KEPT - self._frame % self.FRAMES_KEPT
+        for _ in range(len(self._expired) // frames_left):
+            self._expired.popitem()
 
     def call(self, make: Callable[[*Arguments], Made], *arguments: *Arguments) -> Made:
         """`make(*arguments)`, which must depend on nothing else but the scale."""
