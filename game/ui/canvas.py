@@ -106,9 +106,8 @@ class Canvas:
     def pale_polygon(self, points: Sequence[Point], colour: Colour) -> None:
         """A large translucent polygon, too pale for its unsmoothed edge to show."""
         area = self.surface.get_clip()
-        sheet = pygame.Surface(area.size, pygame.SRCALPHA)
         corners = [(x * self.scale - area.x, y * self.scale - area.y) for x, y in points]
-        painted = pygame.draw.polygon(sheet, colour, corners)
+        sheet, painted = _pale_sheet(area.size, tuple(corners), colour)
         self.surface.blit(sheet, painted.move(area.topleft), painted)
 
     def svg(self, body: str, box: Box, view: str) -> None:
@@ -147,9 +146,9 @@ class Canvas:
         if not text:
             return
         colour = colour or self.theme.text
-        placed, line = self.sprites.call(self._set, text, box, style, colour, align, elide)
+        placed, lines = self.sprites.call(self._set, text, box, style, colour, align, elide)
         if self.surface.blit(*placed):
-            self.record(lambda: [line])
+            self.record(lines)
 
     def record(self, lines: Callable[[], Iterable[Lettered]]) -> None:
         """Notes text that was drawn. `lines` is called only if the screen is read."""
@@ -210,7 +209,7 @@ class Canvas:
 
     def _set(
         self, text: str, box: Box, style: Style, colour: Colour, align: Align, elide: bool
-    ) -> tuple[Placed, Lettered]:
+    ) -> tuple[Placed, Callable[[], list[Lettered]]]:
         rect, size, font = self.pixels(box), self._type_size(style.size), style.font
         smallest = size if elide else self._type_size(max(_SMALLEST_TEXT, 0.7 * style.size))
         room = rect.w + 1
@@ -223,8 +222,8 @@ class Canvas:
         capitals = round(0.73 * size)
         base = rect.y + (rect.h + capitals) // 2
         ink = pygame.Rect(x, base - capitals, sprite.width, capitals + size // 6)
-        corner = x, base - lettering.baseline(size)
-        return (sprite, corner), Lettered(shown, ink, font, colour, too_wide and not elide)
+        line = Lettered(shown, ink, font, colour, too_wide and not elide)
+        return (sprite, (x, base - lettering.baseline(size))), lambda: [line]
 
     def _type_size(self, size: float) -> int:
         return _type_size(size, self.scale)
@@ -277,6 +276,14 @@ def _type_size(size: float, scale: float) -> int:
 @lru_cache(maxsize=8192)
 def _text_width(text: str, style: Style, scale: float) -> float:
     return lettering.width(text, style.font, _type_size(style.size, scale)) / scale
+
+
+@lru_cache(maxsize=6)  # too large for `sprites`, which would keep one for every frame
+def _pale_sheet(
+    size: tuple[int, int], corners: tuple[Point, ...], colour: Colour
+) -> tuple[pygame.Surface, pygame.Rect]:
+    sheet = pygame.Surface(size, pygame.SRCALPHA)
+    return sheet, pygame.draw.polygon(sheet, colour, corners)
 
 
 def _disc(r: int, colour: Colour, ring: float) -> pygame.Surface:

@@ -13,6 +13,7 @@ from game.ui.theme import Colour, Style
 Pixel = tuple[int, int]
 
 
+@lru_cache(maxsize=4096)
 def compact(value: float, letters: int) -> str:
     """With up to two decimals, as many as fit in so many letters."""
     if value == 0:

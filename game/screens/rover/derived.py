@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from dataclasses import fields
 from functools import wraps
-from operator import is_
+from operator import attrgetter, is_
 from threading import Event
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from game.ui.jobs import Job, Jobs
 from learning.compiled import NotCompiledYetError, plain_work_at_most
 from learning.errors import InputError, as_sentence
+from learning.markov.model import Model
 from learning.stopping import Stop
 
 Result = TypeVar("Result")
@@ -17,20 +19,38 @@ Inputs = ParamSpec("Inputs")
 REMEMBERED = 6
 PLAIN_WORK_IN_A_FRAME = 10_000
 
+_parts_but_gamma = attrgetter(*(part.name for part in fields(Model) if part.name != "gamma"))
+
 
 def _identity(inputs: tuple[Any, ...]) -> tuple[Hashable, ...]:
     """Arrays and models are told apart by identity: comparing them would cost too much."""
     return tuple([id(each) if each.__hash__ is None else each for each in inputs])
 
 
+def _identity_but_for_gamma(inputs: tuple[Any, ...]) -> tuple[Hashable, ...]:
+    """The first is a model, which shares all its other parts with those that differ only in γ."""
+    return *map(id, _parts_but_gamma(inputs[0])), *_identity(inputs[1:])
+
+
 def remembered(function: Callable[Inputs, Result]) -> Callable[Inputs, Result]:
     """Keeps the last few results of a function whose arguments never change in place."""
+    return _remembered_by(_identity, function)
+
+
+def remembered_across_gamma(function: Callable[Inputs, Result]) -> Callable[Inputs, Result]:
+    """As `remembered`, for a function that takes a model first and never reads its γ."""
+    return _remembered_by(_identity_but_for_gamma, function)
+
+
+def _remembered_by(
+    identity: Callable[[tuple[Any, ...]], Hashable], function: Callable[Inputs, Result]
+) -> Callable[Inputs, Result]:
     kept: dict[Hashable, tuple[object, Result]] = {}
 
     @wraps(function)
     def recall(*args: Inputs.args, **kwargs: Inputs.kwargs) -> Result:
         inputs = (*args, *kwargs.values())
-        key = _identity(inputs)
+        key = identity(inputs)
         kept[key] = found = kept.pop(key, None) or (inputs, function(*args, **kwargs))
         if len(kept) > REMEMBERED:
             del kept[next(iter(kept))]

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from game.screens.copying import check_cells
-from game.screens.rover.derived import remembered
+from game.screens.rover.derived import remembered_across_gamma
 from game.screens.rover.figures import WriteNumber, draw_figure, short
 from game.screens.rover.transitions import Transitions, pointed_transition
 from game.ui.box import Box
@@ -30,17 +30,26 @@ def matrix_frame(
     gutter = min(box.w / 6, max(ui.text_width(name, SMALL) for name in rows) + 8)
     height = min(32, box.h / (len(rows) + 1))
     box = box.centred(min(box.w, gutter + 72 * len(columns)), height * (len(rows) + 1))
-    header, *lines = box.rows(len(rows) + 1)
+    heads, sides, cells = ui.sprites.call(_places, box, gutter, len(rows), len(columns))
 
     def name(text: str, place: Box, is_lit: bool) -> None:
         ink = ui.theme.accent if is_lit else ui.theme.muted
         ui.text(text, place, SMALL, ink, "centre", elide=True)
 
-    for index, place in enumerate(header.cut_left(gutter)[1].columns(len(columns), 1)):
+    for index, place in enumerate(heads):
         name(columns[index], place, index == lit[1])
-    for index, line in enumerate(lines):
-        name(rows[index], line.cut_left(gutter)[0], index == lit[0])
-    return [line.cut_left(gutter)[1].inset(0, 0.5).columns(len(columns), 1) for line in lines]
+    for index, place in enumerate(sides):
+        name(rows[index], place, index == lit[0])
+    return cells
+
+
+def _places(
+    box: Box, gutter: float, rows: int, columns: int
+) -> tuple[list[Box], list[Box], list[list[Box]]]:
+    """Those of the columns' names, of the rows' names, and of the cells."""
+    (_, header), *lines = (line.cut_left(gutter) for line in box.rows(rows + 1))
+    cells = [line.inset(0, 0.5).columns(columns, 1) for _, line in lines]
+    return header.columns(columns, 1), [side for side, _ in lines], cells
 
 
 def draw_matrix(
@@ -109,7 +118,7 @@ def _draw_picture(ui: Ui, key: str, box: Box, transitions: Transitions) -> None:
     ui.paragraph(text, words, SMALL, ui.theme.muted)
 
 
-@remembered
+@remembered_across_gamma
 def _picture(
     model: Model, actions: int | Indices, pixels: tuple[int, int], colours: tuple[Colour, Colour]
 ) -> pygame.Surface:

@@ -2,7 +2,7 @@
 
 import math
 
-from game.screens.rover.derived import remembered
+from game.screens.rover.derived import remembered, remembered_across_gamma
 from game.screens.rover.figures import short
 from game.screens.rover.state import RoverState, Selection
 from game.screens.rover.transitions import Transitions
@@ -77,7 +77,7 @@ def _adjustable_reward(state: RoverState, reward: float, change: Callback[float]
     return Adjustable(reward, span, change, state.release, shown)
 
 
-@remembered
+@remembered_across_gamma
 def _transitions_from(model: Model, selection: Selection) -> dict[Selection, str]:
     state = selection.state
     found = [
@@ -107,6 +107,6 @@ def _numbers_of(draft: Draft, transition: Selection) -> tuple[float, float]:
     return float(draft.row(state, action)[next_state]), draft.reward(*transition)
 
 
-@remembered
+@remembered_across_gamma
 def _pays_on_the_way(model: Model) -> bool:
     return model.pays_for_transitions

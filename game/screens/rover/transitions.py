@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
-from game.screens.rover.derived import remembered
+from game.screens.rover.derived import remembered, remembered_across_gamma
 from game.screens.rover.figures import WriteNumber
 from game.screens.rover.words import action_names
 from game.ui.interface import Ui
@@ -56,6 +56,6 @@ def pointed_transition(ui: Ui) -> tuple[int, int] | None:
     return None
 
 
-@remembered
+@remembered_across_gamma
 def _rows(model: Model) -> Callable[[int, int], list[Transition]]:
     return cache(partial(rows.row_of, model))

@@ -1,6 +1,6 @@
 """States and actions as a sentence names them: a bare number would read as a value."""
 
-from game.screens.rover.derived import remembered
+from game.screens.rover.derived import remembered_across_gamma
 from learning.markov.layouts import Chart, Grid
 from learning.markov.model import Model
 from learning.markov.names import Names
@@ -15,7 +15,7 @@ def action_in_words(model: Model, action: int) -> str:
     return _named(_labels(model).action_label, action_names(model)[action])
 
 
-@remembered
+@remembered_across_gamma
 def action_names(model: Model) -> Names:
     """Gymnasium only numbers its actions, so on a grid they go by the way that they point."""
     ways = model.layout.directions if isinstance(model.layout, Grid) else ()

@@ -1,13 +1,14 @@
 """What a cell of a grid holds: one large number, with its policy, its reward and the goal."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pygame
 
 from game.screens.rover import mars
-from game.screens.rover.derived import remembered
+from game.screens.rover.derived import remembered, remembered_across_gamma
 from game.screens.rover.figures import SMALLEST_TYPE, signed
 from game.screens.rover.world import marks
 from game.screens.rover.world.scene import Scene
@@ -34,8 +35,14 @@ class Parts(NamedTuple):
 
 def parts_of(scene: Scene, tile: Box, occupied: bool) -> Parts:
     """Numbers make way only in a cell that is `occupied`."""
-    side, has_sign = min(tile.w, tile.h), scene.policy is not None
-    if scene.shown is None and scene.exact is None:
+    has_values = scene.shown is not None or scene.exact is not None
+    return _parts(tile, has_values, scene.policy is not None, occupied)
+
+
+@lru_cache(maxsize=512)
+def _parts(tile: Box, has_values: bool, has_sign: bool, occupied: bool) -> Parts:
+    if not has_values:
+        side = min(tile.w, tile.h)
         words = tile.cut_bottom(min(15, tile.h))[0]
         return Parts(tile.centred(0.72 * side, 0.72 * side), tile, words)
     if tile.w > 1.3 * tile.h:
@@ -80,13 +87,23 @@ def draw_cells(
         elif scene.policy is not None and min(sign.w, sign.h) >= 9:
             marks.draw_policy(ui, scene, state, sign.centred(0.85 * sign.w, min(34, sign.h)), ink)
         lines = _lines(ui, scene, state, words, size)
-        rows = words.centred(words.w, sum(style.size + 2 for _, style in lines))
-        places[state] = []
-        for text, style in lines:
-            row, rows = rows.cut_top(style.size + 2)
+        rows, places[state] = ui.sprites.call(_stacked, ui, tuple(lines), words)
+        for (text, style), row in zip(lines, rows, strict=True):
             ui.text(text, row, style, ink, "centre")
-            places[state].append(ui.pixels(row.centred(ui.text_width(text, style), style.size)))
     return places
+
+
+def _stacked(
+    ui: Ui, lines: Sequence[tuple[str, Style]], room: Box
+) -> tuple[list[Box], list[pygame.Rect]]:
+    """The row of each line, and the pixels that its text covers."""
+    rest = room.centred(room.w, sum(style.size + 2 for _, style in lines))
+    rows, covered = [], []
+    for text, style in lines:
+        row, rest = rest.cut_top(style.size + 2)
+        rows.append(row)
+        covered.append(ui.pixels(row.centred(ui.text_width(text, style), style.size)))
+    return rows, covered
 
 
 def _draw_goal(ui: Ui, scene: Scene, state: int, tile: Box) -> Box:
@@ -102,7 +119,7 @@ def _draw_goal(ui: Ui, scene: Scene, state: int, tile: Box) -> Box:
     return words
 
 
-@remembered
+@remembered_across_gamma
 def usual_reward(model: Model) -> float:
     return commonest(model.state_reward[~model.terminal])
 

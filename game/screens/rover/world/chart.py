@@ -3,7 +3,7 @@
 import numpy as np
 import pygame
 
-from game.screens.rover.derived import remembered
+from game.screens.rover.derived import remembered, remembered_across_gamma
 from game.screens.rover.world.marks import draw_token, offer_picture
 from game.screens.rover.world.scene import Scene
 from game.ui.axes import Axis
@@ -86,7 +86,7 @@ def _draw_actions(
     _mark_states(ui, plot, scene)
 
 
-@remembered
+@remembered_across_gamma
 def _dots(
     model: Model, policy: Floats | Flags, pixels: tuple[int, int], dot: int, colour: Colour
 ) -> pygame.Surface:
@@ -94,10 +94,17 @@ def _dots(
     taken = (policy > 0) & (action >= 0)
     x = model.state_of_pairs()[taken].astype(int) * width // max(1, len(model.states) - 1)
     y = height - (action[taken].astype(int) + 1) * height // (len(model.actions) + 1)
-    sheet = pygame.Surface((width + dot, height + dot), pygame.SRCALPHA)
-    sheet.fill((*colour[:3], 0))
-    opacity = pygame.surfarray.pixels_alpha(sheet)
-    x, y = np.divmod(np.unique(x * (height + 1) + y), height + 1)
-    for right, down in np.ndindex(dot, dot):
-        opacity[x + right, y + down] = 255
+    corners = np.zeros((height + dot, width + dot), np.bool_)
+    corners[y, x] = True
+    sheet = pygame.image.frombytes(_grown(corners, dot).tobytes(), corners.shape[::-1], "P")
+    sheet.set_palette_at(1, colour)
+    sheet.set_colorkey(0)
     return sheet
+
+
+def _grown(pixels: Flags, side: int) -> Flags:
+    """Each pixel that is set becomes the top left corner of a square."""
+    for _ in range(side - 1):
+        pixels[1:] |= pixels[:-1]
+        pixels[:, 1:] |= pixels[:, :-1]
+    return pixels

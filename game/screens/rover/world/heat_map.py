@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 
 from game.screens.rover import mars
-from game.screens.rover.derived import remembered
+from game.screens.rover.derived import remembered, remembered_across_gamma
 from game.screens.rover.world import marks
 from game.screens.rover.world.legend import draw_header, header_height
 from game.screens.rover.world.scene import Scene
@@ -70,7 +70,7 @@ def draw_heat_maps(ui: Ui, box: Box, scene: Scene, grid: Grid) -> None:
         )
 
 
-@remembered
+@remembered_across_gamma
 def _states_by_cell(model: Model) -> Indices:
     """By column and row, as pygame has its pixels."""
     grid = model.layout

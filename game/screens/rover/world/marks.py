@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from game.screens.rover.derived import remembered
+from game.screens.rover.derived import remembered_across_gamma
 from game.screens.rover.transitions import pointed_transition
 from game.screens.rover.world.scene import Scene
 from game.ui.box import Box, Point
@@ -22,11 +22,11 @@ PICTURE = "rover.picture"  # the control of a scene with the usual key
 ALIKE = "≈"
 _SIGNS = {(0, -1): "←", (0, 1): "→", (-1, 0): "↑", (1, 0): "↓"}
 
-jumps_of = remembered(rows.jumps_of)
-landmarks_of = remembered(landmarks.landmarks_of)
+jumps_of = remembered_across_gamma(rows.jumps_of)
+landmarks_of = remembered_across_gamma(landmarks.landmarks_of)
 
 
-@remembered
+@remembered_across_gamma
 def directions_of(model: Model) -> tuple[tuple[int, int], ...]:
     """On a line whose states look alike, one action may lead either way, so it has no arrow."""
     return () if model.alike and isinstance(model.layout, Line) else rows.directions_of(model)

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 
-from game.screens.rover.derived import Derived, remembered
+from game.screens.rover.derived import Derived, remembered, remembered_across_gamma
 from game.ui.jobs import Jobs
+from learning import load_model
 from learning.errors import InputError, as_sentence
 
 
@@ -37,3 +40,14 @@ def test_arrays_are_remembered_by_identity():
     ones = np.ones(3)
     assert [total(ones), total(ones), total(2 * ones)] == [3, 3, 6]
     assert len(calls) == 2
+
+
+def test_a_result_is_kept_across_gamma_but_not_across_other_changes():
+    model, calls = load_model("rover"), []
+    chance = remembered_across_gamma(lambda model, state: calls.append(state) or model.start[state])
+    chance(model, 0)
+    chance(model.with_gamma(0.25), 0)
+    assert calls == [0]
+    chance(model, 1)
+    assert chance(replace(model, start=np.eye(7)[0]), 0) == 1
+    assert calls == [0, 1, 0]
