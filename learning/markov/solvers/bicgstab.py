@@ -71,12 +71,12 @@ class _Search(NamedTuple):
     second_image: Floats
 
 
-def refine(equations: Equations, V: Floats, cut: float) -> bool:
+def refine(equations: Equations, V: Floats, cut: float, most_steps: int = MOST_STEPS) -> bool:
     """Moves V towards the solution until its residual shrinks by `cut`.
 
     This is van der Vorst's BiCGSTAB, with the residual taken as what passes in place would change.
     It removes the slow errors, which fade only as γᵏ under sweeps. Gives False if
-    `MOST_STEPS` were not enough.
+    `most_steps` were not enough.
     """
     residual = np.empty(len(V))
     fast(_residual, PASSES * len(equations.weight))(equations, 1.0, V, residual)
@@ -85,7 +85,7 @@ def refine(equations: Equations, V: Floats, cut: float) -> bool:
     goal = max(cut * least, EPSILON * float(abs(V).max()))
     images = np.empty((2, len(V)))
     search = _Search(V.copy(), residual, _irregular(len(V)), residual.copy(), *images)
-    for _ in range(MOST_STEPS):
+    for _ in range(most_steps):
         check_stop()
         step = fast(_step, 4 * PASSES * len(equations.weight))
         if least <= goal or (size := step(equations, search)) == np.inf:

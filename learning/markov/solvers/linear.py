@@ -1,5 +1,7 @@
 """Solving one policy's linear equations, by whichever way suits their shape."""
 
+import math
+
 import numpy as np
 
 from learning.compiled import compilable, fast, unsigned
@@ -8,7 +10,13 @@ from learning.markov.dynamics import Floats, Indices
 from learning.markov.model import Model
 from learning.markov.solvers import sparse
 from learning.markov.solvers.bicgstab import refine
-from learning.markov.solvers.equations import Equations, TooManyStepsError, blank_equations, written
+from learning.markov.solvers.equations import (
+    Equations,
+    TooManyStepsError,
+    blank_equations,
+    downstream_first,
+    written,
+)
 from learning.stopping import check_stop
 
 ALWAYS_FACTORISED = 2_000
@@ -30,6 +38,12 @@ def is_local(model: Model) -> bool:
     return model.extent.bandwidth**2 <= 16 * len(model.states)
 
 
+def sweeps_worth_an_evaluation(model: Model) -> int:
+    """Roughly. Evaluating is dear only on a large grid, where its cost grows with the side."""
+    is_large_grid = is_local(model) and not is_narrow(model)
+    return math.isqrt(len(model.states)) // 5 if is_large_grid else 1
+
+
 def policy_values(model: Model, choices: Indices) -> Floats:
     """V = (I − γP)⁻¹R, to rounding. At γ = 1 the choices must lead to an end or a rest."""
     check_stop()
@@ -39,10 +53,38 @@ def policy_values(model: Model, choices: Indices) -> Floats:
         if not abs(V).max() < 1e300:
             raise TooManyStepsError
         return V
-    # Where states mix, factors fill the memory, and iterating is at its quickest.
-    mixes = len(choices) > ALWAYS_FACTORISED and not is_local(model)
-    found = _iterated(equations) if mixes else None
+    found = None
+    if len(choices) > ALWAYS_FACTORISED:
+        # Where states mix, factors fill the memory, and iterating is at its quickest.
+        found = _downstream(model, choices, equations) if is_local(model) else _iterated(equations)
     return sparse.factorised(equations) if found is None else found
+
+
+def _downstream(model: Model, choices: Indices, equations: Equations) -> Floats | None:
+    """Iterates in the order in which values flow back. None if factorising would be better.
+
+    A policy that heads somewhere needs few steps. One that wanders is given up on after about
+    as much work as factorising a grid takes.
+    """
+    ordered = written(blank_equations(model, downstream_first(model, choices)), model, choices)
+
+    def solve(reward: Floats) -> Floats | None:
+        V, paid = np.zeros(len(reward)), ordered._replace(reward=reward[ordered.state])
+        return V if refine(paid, V, 1e-10, most_steps=math.isqrt(len(V)) // 2) else None
+
+    V = sparse.corrected(equations, solve)
+    if V is None or (abs(sparse.residual_of(equations, V)) > 4 * _rounding(equations, V)).any():
+        return None  # huge values have drowned the others
+    return V
+
+
+def _rounding(equations: Equations, V: Floats) -> Floats:
+    """How much of each equation's residual may be rounding."""
+    paid = abs(equations.reward)
+    least_size = paid.min(where=paid > 0, initial=abs(V).max())
+    later = np.add.reduceat(equations.weight * abs(V)[equations.next_state], equations.first[:-1])
+    rounding: Floats = 2 * EPSILON * (paid + abs(V) + later + least_size)
+    return rounding
 
 
 def _iterated(equations: Equations) -> Floats | None:
@@ -56,14 +98,12 @@ def _iterated(equations: Equations) -> Floats | None:
 
     is_slow = sparse.is_local_but_for_rare_moves(equations)
     solve = sparse.helped_by_likely_moves(equations) if is_slow else by_passes
-    weights, paid = sparse.matrix_of(equations, equations.weight), abs(equations.reward)
-    least_size, V = paid.min(where=paid > 0, initial=np.inf), np.zeros(len(paid))
+    V = np.zeros(len(equations.reward))
     for _ in range(sparse.MOST_CORRECTIONS):
-        residual, correction = sparse.residual_of(equations, V), np.zeros(len(V))
-        size = paid + abs(V) + weights @ abs(V) + min(least_size, abs(V).max())
-        if (abs(residual) <= 8 * EPSILON * size).all():
+        residual, rounding = sparse.residual_of(equations, V), _rounding(equations, V)
+        if (abs(residual) <= 4 * rounding).all():
             return V
-        residual[abs(residual) <= 2 * EPSILON * size] = 0
+        residual[abs(residual) <= rounding], correction = 0, np.zeros(len(V))
         if not solve(residual, correction, 1e-8):
             break
         V += correction

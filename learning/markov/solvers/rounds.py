@@ -14,7 +14,8 @@ from learning.markov.rounding import NEVER_A_TIE, q_rounding, value_rounding, va
 from learning.markov.solvers.bounds import Answer, bracket
 from learning.markov.solvers.equations import TooManyStepsError
 from learning.markov.solvers.greedy_sweeps import gauss_seidel_sweeps, greedy_sweep
-from learning.markov.solvers.linear import policy_values
+from learning.markov.solvers.linear import policy_values, sweeps_worth_an_evaluation
+from learning.stopping import check_stop
 
 
 class Discounted:
@@ -37,7 +38,13 @@ class Discounted:
             return improved
         Q, further = q_values(self.model, V), improved.copy()
         margin = 2 * self.caution * q_rounding(self.model, V, Q)[improved]
-        gauss_seidel_sweeps(self.model, Q[improved], further, margin)
+        rising = Q[improved]
+        for _ in range(sweeps_worth_an_evaluation(self.model)):
+            check_stop()
+            before = further.copy()
+            gauss_seidel_sweeps(self.model, rising, further, margin)
+            if np.array_equal(further, before):
+                break
         return further
 
     def with_values(

@@ -21,16 +21,24 @@ Refine = Callable[[Floats, Floats, float], bool]
 
 def factorised(equations: Equations) -> Floats:
     """A sparse LU solve, corrected until its last digits are right."""
-    factors = _factors(matrix_of(equations, equations.weight))
-    V: Floats = factors.solve(equations.reward)
+    V = corrected(equations, _factors(matrix_of(equations, equations.weight)).solve)
+    if V is None:
+        raise TooManyStepsError
+    return V
+
+
+def corrected(equations: Equations, solve: Callable[[Floats], Floats | None]) -> Floats | None:
+    """`solve` gives near values for any rewards, or None. What they leave over is solved again."""
+    V, residual = np.zeros(len(equations.reward)), equations.reward
     for _ in range(MOST_CORRECTIONS):
-        if not np.isfinite(V).all():
+        correction = solve(residual)
+        if correction is None or not np.isfinite(correction).all():
             break
-        correction = factors.solve(residual_of(equations, V))
         V += correction
         if abs(correction).max() <= 1e-9 * abs(V).max():  # the next would be its square
             return V
-    raise TooManyStepsError
+        residual = residual_of(equations, V)
+    return None
 
 
 def is_local_but_for_rare_moves(equations: Equations) -> bool:

@@ -41,7 +41,9 @@ def solve_undiscounted(model: Model, look_ahead: bool) -> Answer:
         policy, V, more = last_round(solver.rounds(policy))
         rounds += more
         error_bound, promising = _prove_bound(solver, policy, V)
-        if not _gains_slowly(solver, promising, V, error_bound):
+        if np.array_equal(promising, policy) or not _gains_slowly(
+            solver, promising, V, error_bound
+        ):
             break
         policy = promising
     if error_bound == math.inf:

@@ -9,7 +9,7 @@ from learning.markov.catalog import built_in
 from learning.markov.solvers.undiscounted import NoValuesError
 from learning.markov.solving import METHODS
 from learning.markov.worlds import driven_rover, grid_world
-from tests.benchmarks.families import random_sparse
+from tests.benchmarks.families import grid, random_sparse, tandem_queues
 from tests.learning.markov import exact
 from tests.learning.markov.exact import model_of
 
@@ -108,6 +108,27 @@ def test_a_large_slippery_grid(step_reward):
     assert_allclose(sweep(model, solution.values), solution.values, rtol=0, atol=1e-12)
     followed = solve(model, policy=[names[:1] for names in solution.policy])
     assert_allclose(followed.values, solution.values, rtol=0, atol=1e-8)
+
+
+@pytest.mark.parametrize("family", [grid, tandem_queues])
+def test_policies_that_head_for_the_end_are_not_factorised(family, monkeypatch):
+    monkeypatch.delattr("learning.markov.solvers.sparse.factorised")
+    P, R = family(10_000, "everywhere", seed=1)
+    model = Model.from_arrays(P, -abs(R), gamma=1, terminal=[0])
+    solution = solve(model)
+    assert solution.iterations < 6
+    assert solution.error_bound < 1e-10
+    assert_allclose(solution.values, solve(model, horizon=6_000).values, rtol=1e-11)
+
+
+@pytest.mark.parametrize("pit", [0, -1e20])
+@pytest.mark.parametrize("policy", ["optimal", "uniform"])
+def test_iterating_gives_each_value_the_digits_that_factorising_does(policy, pit, monkeypatch):
+    exits = {(3, 50): 0, (59, 0): pit}
+    model = grid_world(60, 60, terminals=exits, rewards=exits, step_reward=-1, slip=0.2, gamma=1)
+    iterated = solve(model, policy=policy).values
+    monkeypatch.setattr("learning.markov.solvers.linear.ALWAYS_FACTORISED", 10**6)
+    assert_allclose(iterated, solve(model, policy=policy).values, rtol=1e-14)
 
 
 def test_a_large_model_that_mixes():
