@@ -90,9 +90,12 @@ class App:
         self._offer_keys()
         everywhere = len(ui.controls.shortcuts)
         areas = self._divide(Box(MARGIN, body.y, body.w - 2 * MARGIN, body.h - MARGIN))
+        messages, shown = self.session.messages, self.session.messages.shown
+        places, panel = messages.make_room(ui, areas.panel)
         with self._guarded(drop_screen=True):
-            self._draw_screen(areas)
-            self.session.messages.draw(ui, areas.subject)
+            self._draw_screen(areas._replace(panel=panel))
+            messages.draw(ui, places)
+            self._stale |= messages.shown != shown  # drawing the screen may have brought one
             if self.sheet:
                 ui.overlay(partial(self._draw_sheet, everywhere))
             ui.end()

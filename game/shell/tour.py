@@ -64,7 +64,8 @@ class Tour:
     def _notice_use(self, key: str) -> None:
         name, memory = self.ui.spotlight, self.ui.memory
         is_halfway = memory.open_menu or memory.typing
-        if name and not is_halfway and (key == name or key.startswith(f"{name}.")):
+        option = self.step.option if self.step else ""
+        if name and not is_halfway and (key == name or key.startswith(f"{name}.{option}")):
             self._to_use = self._to_use[1:]
 
     def _draw_step(self, panel: Box, index: int, tab: str) -> Box:

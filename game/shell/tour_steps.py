@@ -11,6 +11,7 @@ class Step(NamedTuple):
     idea: str  # told once the task is done
     view: str = ""
     model: str = ""
+    option: str = ""  # the one to choose in its menu, if the idea holds for no other
 
 
 STEPS = (
@@ -28,7 +29,7 @@ STEPS = (
         "Value and policy",
         "play",
         ("cell",),
-        "The numbers are the agent's opinion of your moves. Take its favourite, in the ring.",
+        "The numbers are the agent's opinion of your moves. Take one marked its favourite.",
         "Each number is a value: the reward to expect, in the end, from that position. A policy "
         "is a rule for choosing moves, such as taking the highest value. Seeking the best policy "
         "is optimization, the first of four pillars.",
@@ -72,6 +73,7 @@ STEPS = (
         "No table could visit them all. This agent learns weights for small patterns instead, "
         "and each serves every position that holds it. Carrying experience over to states never "
         "seen is generalization, the fourth pillar.",
+        option="Connect Four",
     ),
     Step(
         "Value-based or policy-based",
@@ -87,8 +89,8 @@ STEPS = (
         "The Markov property",
         "rover",
         ("transport.step",) * 3,
-        "Step the rover forward three times, and watch the tape under it grow.",
-        "Each site that the rover sees is an observation, and the tape of them is its history. A "
+        "Step the rover forward three times, and watch its episode grow below.",
+        "Each site that the rover sees is an observation, and the row of them is its history. A "
         "state sums up a history. This one has the Markov property: the next draw depends on the "
         "present site, not on the way there.",
         view="episodes",
@@ -109,7 +111,7 @@ STEPS = (
         "The Bellman backup",
         "rover",
         ("transport.play",),
-        "Press Run, and read each sum in the strip. From the second sweep on, the rewards spread.",
+        "Press Run, and read each sum at the bottom. From the second sweep on, the rewards spread.",
         "A model says where each step leads and what it pays. With one, a backup is R plus γ times "
         "the mean next value. TD samples one next value instead. In tic-tac-toe it has no r or γ: "
         "nothing is paid until the end, and γ is 1.",
@@ -130,11 +132,11 @@ STEPS = (
         "With and without a model",
         "rover",
         ("transport.play", "transport.speed"),
-        "Now the rover is not told the model. Press Run, then raise the speed until its bars "
-        "fill their outlines.",
+        "Now the rover is not told the model. Press Run, set Speed to Flat out, and watch its "
+        "bars fill.",
         "Q-learning is model-free: it goes from steps straight to values. A model-based agent "
-        "counts its steps to estimate a model, and plans on that. Put one Beside the other, or "
-        "open one of the book's experiments: the lab is yours.",
+        "estimates a model, and plans on it. Both optimize, explore and face delayed "
+        "consequences, but a table cannot generalize. The lab is yours.",
         view="learn",
         model="rover-slippery",
     ),

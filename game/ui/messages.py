@@ -1,4 +1,4 @@
-"""Messages that float over the screen: news for a while, problems until they are dismissed."""
+"""Messages, in room of their own: news for a while, problems until they are dismissed."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -6,11 +6,13 @@ from functools import partial
 from game.ui.box import Box
 from game.ui.controls import Action
 from game.ui.interface import Ui
-from game.ui.theme import BODY, CONTROL_HEIGHT, GAP, STRONG
+from game.ui.scrolling import scrolling
+from game.ui.theme import CARD_RADIUS, CONTROL_HEIGHT, GAP, TIGHT
 from game.ui.widgets import button
 
 MOST_SHOWN = 3
-WIDTH = 620
+SHARE_OF_PANEL = 0.6  # at most. A longer message scrolls
+MARK_WIDTH, CLOSE_WIDTH = 26, 26
 
 
 @dataclass(eq=False)
@@ -47,33 +49,35 @@ class Messages:
         others = [other for other in self.shown if other.text != message.text]
         self.shown = [*others, message][-MOST_SHOWN:]
 
-    def draw(self, ui: Ui, area: Box) -> None:
-        """Stacked upwards from the bottom of `area`, newest first. Older ones wait for room."""
-        for index, message in enumerate(reversed(self.shown)):
-            label = message.remedy[0] if message.remedy else ""
-            remedy_width = ui.text_width(label, STRONG) + 24 if label else 0
-            beside = 90 + remedy_width
-            width = min(WIDTH, area.w - 2 * GAP, ui.text_width(message.text) + beside + 2)
-            height = ui.paragraph_height(message.text, width - beside) + 26
-            if index and height + GAP > area.h:
+    def make_room(self, ui: Ui, panel: Box) -> tuple[dict[Message, Box], Box]:
+        """Their places at the foot of `panel`, newest lowest, and what is left of the panel.
+
+        The panel scrolls, so it can give up room without moving or losing a control.
+        """
+        places: dict[Message, Box] = {}
+        room = SHARE_OF_PANEL * panel.h
+        for message in reversed(self.shown):
+            height = _text_height(ui, message, panel) + 2 * GAP
+            height += CONTROL_HEIGHT + TIGHT if message.remedy else 0
+            if places and height > room:  # an older one waits its turn
                 break
-            row, area = area.cut_bottom(min(height + GAP, area.h))
-            rise = 10 * (1 - ui.motion.appear(("message", id(message))))
-            box = row.centred(width, row.h - GAP).moved(0, rise)
-            self._draw_one(ui, f"message.{index}", box, message, remedy_width)
+            places[message], panel = panel.cut_bottom(min(height, room), TIGHT)
+            room -= height + TIGHT
+        return places, panel
+
+    def draw(self, ui: Ui, places: dict[Message, Box]) -> None:
+        for index, (message, box) in enumerate(places.items()):
+            self._draw_one(ui, f"message.{index}", box, message)
         if self.shown:
             ui.shortcut("escape", "", partial(self.dismiss, self.shown[-1]))
 
-    def _draw_one(self, ui: Ui, key: str, box: Box, message: Message, remedy_width: float) -> None:
+    def _draw_one(self, ui: Ui, key: str, box: Box, message: Message) -> None:
         colour = ui.theme.bad if message.problem else ui.theme.accent
-        ui.floating(box)
-        ui.outline(box, colour, 9)
+        ui.fill(box, ui.theme.tinted(colour), CARD_RADIUS)
+        ui.outline(box, colour, CARD_RADIUS, 2)
         ui.explain(key, box)
-        mark, rest = box.inset(GAP, 13).cut_left(18, 10)
-        ui.icon("warning" if message.problem else "info", mark.centre, colour)
-        close, rest = rest.cut_right(26, 6)
-        place, words = rest.cut_right(remedy_width, 5)
-        ui.paragraph(message.text, words, BODY)
+        mark, words = box.inset(GAP).cut_left(MARK_WIDTH)
+        ui.icon("warning" if message.problem else "info", (mark.x + 9, mark.y + 9), colour)
         dismiss = partial(self.dismiss, message)
         if message.remedy:
             label, remedy = message.remedy
@@ -82,7 +86,18 @@ class Messages:
                 dismiss()
                 remedy()
 
-            place = place.centred(place.w, CONTROL_HEIGHT)
+            place, words = words.cut_bottom(CONTROL_HEIGHT, TIGHT)
             button(ui, f"{key}.remedy", place, label, act, f"{label}.", kind="primary")
-        close, tip = close.centred(26, 26), "Dismiss.  (Esc)"
+        close, tip = Box.around((words.right - 8, words.y + 9), 26, 26), "Dismiss.  (Esc)"
+        with scrolling(ui, f"{key}.text", words._replace(h=words.h + 1)) as column:
+            row = column.row(_text_height(ui, message, box))
+            ui.paragraph(message.text, row._replace(w=_text_width(box)))
         button(ui, f"{key}.close", close, "", dismiss, tip, icon="close", kind="quiet")
+
+
+def _text_width(box: Box) -> float:
+    return box.w - 2 * GAP - MARK_WIDTH - CLOSE_WIDTH
+
+
+def _text_height(ui: Ui, message: Message, box: Box) -> float:
+    return ui.paragraph_height(message.text, _text_width(box))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -162,37 +163,108 @@ def _maximization_bias() -> Model:
     )
 
 
+class Entry(NamedTuple):
+    make: Callable[[], Model]
+    source: str
+    title: str
+    description: str
+
+
 _DRILL_SITES = (0.3, -0.9, 1.5, 0.5, 1.1, -1.4, -0.2, -1.0, 0.8, -0.5)
 _NOISE = "noise is a normal's 101 equally likely levels"
+_LECTURE, _BOOK, _OTHERS = "The lecture", "Sutton and Barto's book", "Other courses and books"
 
-_CATALOG: dict[str, tuple[Callable[[], Model], str]] = {
-    "rover": (rover_chain, "The lecture's Mars rover, drifting between seven sites"),
-    "rover-deterministic": (driven_rover, "The rover with TryLeft and TryRight, which always work"),
-    "rover-slippery": (lambda: driven_rover(slip=0.5), "The rover whose tries fail half the time"),
-    "rover-episodic": (
-        lambda: rover_chain(terminal=["s1", "s7"], gamma=1),
-        "The drifting rover, whose episode ends at either end",
+CATALOG = {
+    "rover": Entry(
+        rover_chain,
+        _LECTURE,
+        "Mars rover",
+        "A reward process: the rover drifts between seven sites",
     ),
-    "student": (_student, "Silver's student, between classes, Facebook and the pub"),
-    "random-walk": (_random_walk, "Sutton and Barto's walk, which pays 1 for leaving on the right"),
-    "gridworld-4x4": (_gridworld_4x4, "Sutton and Barto's grid: −1 a step until a corner"),
-    "gridworld-5x5": (_gridworld_5x5, "Sutton and Barto's grid with two jumps that pay"),
-    "gambler": (_gambler, "Sutton and Barto's gambler, staking on a coin to reach 100"),
-    "gridworld-4x3": (_gridworld_4x3, "Russell and Norvig's slippery grid with a goal and a pit"),
-    "riverswim": (_riverswim, "A small reward downstream, and a large one against the current"),
-    "cliff": (_cliff, "The short way runs along a cliff, where exploring is dangerous"),
-    "windy": (_windy, "A crosswind blows the rover off its way to the goal"),
-    "maze": (_maze, "One reward at the end of a maze, where planning speeds up learning"),
-    "corridor": (_corridor, "Three states that look alike, where only a random policy does well"),
-    "bandit": (lambda: bandit(_DRILL_SITES), f"Ten drill sites with noisy yields; {_NOISE}"),
-    "maximization-bias": (_maximization_bias, f"Noisy losses look like gains to a max; {_NOISE}"),
+    "rover-deterministic": Entry(
+        driven_rover,
+        _LECTURE,
+        "Rover with actions",
+        "TryLeft and TryRight always work, and γ decides which is best",
+    ),
+    "rover-slippery": Entry(
+        lambda: driven_rover(slip=0.5),
+        _LECTURE,
+        "Slippery rover",
+        "A decision process in which each try fails half the time",
+    ),
+    "rover-episodic": Entry(
+        lambda: rover_chain(terminal=["s1", "s7"], gamma=1),
+        _LECTURE,
+        "Episodic rover",
+        "Both ends are terminal, so returns need no discount",
+    ),
+    "bandit": Entry(
+        lambda: bandit(_DRILL_SITES),
+        _BOOK,
+        "Ten-armed bandit",
+        f"Explore or exploit ten drill sites with noisy yields; {_NOISE}",
+    ),
+    "gridworld-5x5": Entry(
+        _gridworld_5x5,
+        _BOOK,
+        "Gridworld 5×5",
+        "Two jumps pay, and their value spreads over the grid",
+    ),
+    "gridworld-4x4": Entry(
+        _gridworld_4x4, _BOOK, "Gridworld 4×4", "Policy evaluation, at −1 a step until a corner"
+    ),
+    "gambler": Entry(
+        _gambler, _BOOK, "Gambler's problem", "Value iteration finds the stakes that best reach 100"
+    ),
+    "random-walk": Entry(
+        _random_walk,
+        _BOOK,
+        "Random walk",
+        "TD against Monte Carlo, with 1 for leaving on the right",
+    ),
+    "windy": Entry(
+        _windy, _BOOK, "Windy gridworld", "Sarsa learns to cross a wind that blows it off its way"
+    ),
+    "cliff": Entry(
+        _cliff, _BOOK, "Cliff walking", "Q-learning walks the edge, and Sarsa keeps away from it"
+    ),
+    "maximization-bias": Entry(
+        _maximization_bias,
+        _BOOK,
+        "Maximization bias",
+        f"Noisy losses look like gains to a max; {_NOISE}",
+    ),
+    "maze": Entry(
+        _maze, _BOOK, "Dyna maze", "One distant reward, where planning speeds up learning"
+    ),
+    "corridor": Entry(
+        _corridor,
+        _BOOK,
+        "Short corridor",
+        "Three states look alike, so only a random policy does well",
+    ),
+    "student": Entry(
+        _student, _OTHERS, "Silver's student", "A reward process of classes, Facebook and the pub"
+    ),
+    "gridworld-4x3": Entry(
+        _gridworld_4x3,
+        _OTHERS,
+        "Gridworld 4×3",
+        "Russell and Norvig's slippery grid with a goal and a pit",
+    ),
+    "riverswim": Entry(
+        _riverswim,
+        _OTHERS,
+        "RiverSwim",
+        "Only exploring finds the large reward against the current",
+    ),
 }
-BUILT_IN_NAMES = tuple(_CATALOG)
+BUILT_IN_NAMES = tuple(CATALOG)
 
 
 @cache
 def built_in(name: str) -> Model:
-    if name not in _CATALOG:
-        raise InputError(f"there is no built-in model '{name}': there are {', '.join(_CATALOG)}")
-    make, description = _CATALOG[name]
-    return replace(make(), name=name, description=description)
+    if name not in CATALOG:
+        raise InputError(f"there is no built-in model '{name}': there are {', '.join(CATALOG)}")
+    return replace(CATALOG[name].make(), name=name, description=CATALOG[name].description)

@@ -19,7 +19,7 @@ CLOSE_ENOUGH = 1e-7  # as a share of the largest value
 SLIGHT_CHANGE = 1e-9  # as a share of the value
 FEWEST_SWEEPS, MOST_SWEEPS, MOST_UNDISCOUNTED = 3, 1000, 500
 FIRST_TRIES = (24, 72)
-MOST_VALUES = 6_000_000
+MOST_VALUES, MOST_ASKED_FOR = 6_000_000, 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Sweeps:
     horizon: int | None
     errors: Floats | None
     bounds: Floats | None  # γᵏ bounds the error only with an infinite horizon
-    last: int  # the last sweep that is worth watching, or that there is room to keep
+    last: int  # the last sweep that is worth watching or was asked for, if there is room for it
     arrives: bool  # whether that one has the exact values
 
     @property
@@ -55,16 +55,25 @@ class Moment(NamedTuple):
     backup: Backup | None  # of the state in focus
 
 
-def swept(model: Model, exact: Exact, horizon: int | None, stop: Stop) -> Sweeps:
-    most = min(horizon or _sweeps_needed(model.gamma), max(1, MOST_VALUES // len(model.states)))
+def room_for_sweeps(model: Model) -> int:
+    return min(MOST_ASKED_FOR, max(1, MOST_VALUES // len(model.states)))
+
+
+def swept(model: Model, exact: Exact, horizon: int | None, stop: Stop, fewest: int = 0) -> Sweeps:
+    """Until the values settle or the horizon is reached, and then on to sweep `fewest`."""
+    most = min(max(fewest, horizon or _sweeps_needed(model.gamma)), room_for_sweeps(model))
     # Without a discount there is no telling how many are needed, and a few often do.
     for count in FIRST_TRIES * (model.gamma == 1 and not horizon):
-        if count < most and (sweeps := _so_many(model, exact, None, count, stop)).arrives:
-            return sweeps
-    return _so_many(model, exact, horizon, most, stop)
+        if fewest <= count < most:
+            sweeps = _so_many(model, exact, None, count, fewest, stop)
+            if sweeps.arrives:
+                return sweeps
+    return _so_many(model, exact, horizon, most, fewest, stop)
 
 
-def _so_many(model: Model, exact: Exact, horizon: int | None, count: int, stop: Stop) -> Sweeps:
+def _so_many(
+    model: Model, exact: Exact, horizon: int | None, count: int, fewest: int, stop: Stop
+) -> Sweeps:
     found, V = iterates(model, count, stop=stop), exact.values
     if V is None:
         return Sweeps(found, exact, horizon, None, None, count, False)
@@ -72,7 +81,7 @@ def _so_many(model: Model, exact: Exact, horizon: int | None, count: int, stop: 
     close = errors <= CLOSE_ENOUGH * errors[0]
     if horizon:
         return Sweeps(found, exact, horizon, errors, None, count, count == horizon)
-    last = min(count, max(FEWEST_SWEEPS, int(close.argmax()))) if close.any() else count
+    last = min(count, max(FEWEST_SWEEPS, fewest, int(close.argmax()))) if close.any() else count
     bounds = found.error_bounds(V) if model.gamma < 1 else None
     return Sweeps(found, exact, None, errors, bounds, last, bool(close[last]))
 

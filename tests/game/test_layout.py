@@ -48,6 +48,7 @@ def flaws_in_every_look(user):
 def test_nothing_is_clipped_overlapping_missing_or_out_of_reach(open_window, tab, place):
     user = open_window(tab, size=(1024, 640), request=place, reduced_motion=True)
     assert user.flaws() == []
+    user.unfold_rover()
     for _ in range(6):
         user.press("page down")
         user.finish_jobs()

@@ -65,6 +65,12 @@ class User(Robot):
         self.click(menu)
         self.click(f"{menu}.{option}")
 
+    def unfold_rover(self):
+        """Both of the Rover's folds, though the view on show may have only one."""
+        self.app.ui.memory.unfolded |= {"rover.more", "rover.change"}
+        self.app.draw()
+        return self
+
     def drag(self, key, start, end, frames=5):
         """Drag along a control, between two shares of its width."""
         last, first = self.point_at(key, end), self.point_at(key, start)

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
+from game.screens.rover.model_menu import draw_model_menu
 from game.screens.rover.sliders import draw_sliders
 from game.screens.rover.state import LONGEST_HORIZON, RoverState
 from game.screens.rover.view import View
-from game.screens.screen import Request
 from game.ui.box import Box
 from game.ui.controls import Action, Callback
 from game.ui.field import text_field
@@ -18,7 +18,6 @@ from game.ui.slider import Adjustable, Span, track
 from game.ui.theme import CARD_RADIUS, TIGHT
 from game.ui.widgets import button, segmented
 from learning.errors import checked_count
-from learning.markov.catalog import built_in
 from learning.markov.editing.numbers import set_gamma
 from learning.markov.policies import make_policy
 from learning.markov.policy_forms import Policy
@@ -38,35 +37,38 @@ def draw_panel(
     for key, name in enumerate(tips, 1):
         ui.shortcut(str(key), f"{name.title()} view", partial(switch, name), f"rover.view.{name}")
     with side_panel(ui, f"rover.panel.{state.view}", box) as panel:
-        _model_row(ui, panel, state, fit)
+        draw_model_menu(ui, panel.row(), state)
         view.draw_rows(ui, panel)
         panel.divider()
         view.draw_along_gamma(ui, panel, _gamma_row(panel, state))
-        if view.has_horizon or state.horizon:
-            _horizon_row(ui, panel, state)
-        if view.follows_policy and state.model.has_actions:
-            _policy_row(ui, panel, state)
+        if not view.folds_policy:
+            _policy_row(ui, panel, view)
         if view.has_sliders:
             _no_values_row(ui, panel, view)
-            draw_sliders(ui, panel, state)
-        _history_row(ui, panel, state)
+        _folds(ui, panel, view, fit)
+        if state.is_edited or state.history.can_undo or state.history.can_redo:
+            _history_row(ui, panel, state)
 
 
-def _model_row(ui: Ui, panel: Panel, state: RoverState, fit: Action) -> None:
-    labels, tips = {}, {}
-    for name, entry in state.listed.items():
-        edited = state.is_edited if name == state.history.name else entry.edited
-        labels[name] = f"{name} (edited)" if edited and (entry.built_in or entry.saved) else name
-        tips[name] = f"{built_in(name).description}." if entry.built_in else "One of your models."
-
-    def choose(name: str) -> None:
-        state.session.go_to("rover", Request(model=name))
-
-    tip = "The model that every view shows. To bring your own, drop its file here or paste it."
-    fitting, listed = panel.row().cut_right(NUMBER_WIDTH, TIGHT)
-    menu(ui, "rover.model", listed, labels, state.history.name, choose, tip, tips)
-    tip = "Type or paste episodes, and see the model, batch TD and Monte Carlo that they give."
-    button(ui, "rover.fit", fitting, "Fit…", fit, tip)
+def _folds(ui: Ui, panel: Panel, view: View, fit: Action) -> None:
+    state = view.state
+    if panel.fold("rover.more", "More settings", "The settings that are less often needed."):
+        view.draw_settings(ui, panel)
+        if view.folds_policy:
+            _policy_row(ui, panel, view)
+        if view.has_horizon or state.horizon:
+            _horizon_row(ui, panel, state)
+    if state.wants_sliders:
+        ui.memory.unfolded.add("rover.change")
+        state.wants_sliders = False
+    tip = "Drag a reward or a probability, and watch the values follow."
+    if view.has_sliders and panel.fold("rover.change", "Change the model", tip):
+        draw_sliders(ui, panel, state)
+        view.draw_change_rows(ui, panel)
+    view.draw_last_rows(ui, panel)
+    if state.view == "edit":
+        tip = "Type or paste episodes, and see the model, batch TD and Monte Carlo that they give."
+        button(ui, "rover.fit", panel.row(), "Estimate a model from episodes…", fit, tip)
 
 
 def _gamma_row(panel: Panel, state: RoverState) -> Box:
@@ -96,8 +98,10 @@ def _horizon_row(ui: Ui, panel: Panel, state: RoverState) -> None:
     text_field(ui, "rover.horizon.number", number.inset(0, 2), shown, enter, tip, align="right")
 
 
-def _policy_row(ui: Ui, panel: Panel, state: RoverState) -> None:
-    model, policy = state.model, state.policy
+def _policy_row(ui: Ui, panel: Panel, view: View) -> None:
+    state, model, policy = view.state, view.state.model, view.state.policy
+    if not (view.follows_policy and model.has_actions):
+        return
     always = model.actions if len(model.actions) <= MOST_LISTED_ACTIONS else ()
     actions = {f"always {name}": index for index, name in enumerate(always)}
     chosen = policy.name if isinstance(policy, Policy) else policy

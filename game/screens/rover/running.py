@@ -79,7 +79,9 @@ class WorldView(View):
         options = {TAKEN: "The action taken", **dict(enumerate(actions))}
         choose = partial(setattr, self, "_arrows")
         tip = "Whose transitions the arrows and the matrix show."
-        menu(ui, "rover.arrows", panel.labelled("Arrows for"), options, self._arrows, choose, tip)
+        menu(
+            ui, "rover.arrows", panel.labelled("Transitions of"), options, self._arrows, choose, tip
+        )
 
     def matrix_page(
         self, ui: Ui, transitions: Transitions, lit_row: int, key: str = "rover.matrix"

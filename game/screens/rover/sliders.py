@@ -22,7 +22,7 @@ from learning.markov.model import Model
 from learning.markov.rows import END
 
 MOST_LISTED = 40
-LONGEST_NAME = 6
+LONGEST_NAME = 4
 
 
 def draw_sliders(ui: Ui, panel: Panel, state: RoverState) -> None:
@@ -32,7 +32,7 @@ def draw_sliders(ui: Ui, panel: Panel, state: RoverState) -> None:
         return
     name = state.model.states[at]
     reward = float(history.draft.state_reward[at])
-    label = f"Reward {name}" if len(name) <= LONGEST_NAME else "Reward"
+    label = f"Reward in {name}" if len(name) <= LONGEST_NAME else "State reward"
     tip = f"R({name}), paid for being in {name}. Click another state to change that one."
     number = _adjustable_reward(state, reward, lambda new: state.drag(set_state_reward, at, new))
     panel.slider("rover.reward", label, number, tip)
@@ -65,7 +65,7 @@ def _transition_rows(ui: Ui, panel: Panel, state: RoverState) -> None:
         panel.slider("rover.probability", "Probability", chance, tip)
     if _pays_on_the_way(model):
         tip = "The mean reward of this transition, on top of the state's. Noise is kept around it."
-        panel.slider("rover.pays", "It pays", _adjustable_reward(state, reward, pay), tip)
+        panel.slider("rover.pays", "Its reward", _adjustable_reward(state, reward, pay), tip)
 
 
 def _adjustable_reward(state: RoverState, reward: float, change: Callback[float]) -> Adjustable:

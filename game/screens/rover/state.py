@@ -53,6 +53,7 @@ class RoverState:
         self._solved: Derived[Solved] = Derived(session.jobs)
         self._quiet_seconds = 0.0
         self._seconds_to_rest = 0.0
+        self.wants_sliders = False  # something was just clicked so as to change it
         self.has_news = False  # time alone has just changed what there is to draw
         self._show(self.models.open(FIRST_MODEL))
 
@@ -107,7 +108,11 @@ class RoverState:
     def select_transition(self, action: int | None, state: int, next_state: int) -> None:
         """With no `action`, as for a policy's arrows, it is the first that can lead there."""
         action = first_action_to(self.model, state, next_state) if action is None else action
-        self.select(state, action, state if next_state == END else next_state)
+        self.select_to_change(state, action, state if next_state == END else next_state)
+
+    def select_to_change(self, state: int, action: int | None = None, next_state: int = -1) -> None:
+        self.select(state, action, next_state)
+        self.wants_sliders = True
 
     @property
     def parked_rover(self) -> Walker | None:

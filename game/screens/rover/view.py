@@ -13,6 +13,7 @@ class View(ABC):
 
     tip = ""  # for its place in the switcher
     follows_policy = False  # whether the panel offers the policy menu
+    folds_policy = False  # whether that is under More settings
     has_horizon = True  # whether the panel offers a horizon while there is none
     has_sliders = True  # whether the panel offers a reward and a probability to drag
 
@@ -26,6 +27,15 @@ class View(ABC):
     @abstractmethod
     def draw_rows(self, ui: Ui, panel: Panel) -> None:
         """Its own controls, under the model menu and above γ."""
+
+    def draw_settings(self, ui: Ui, panel: Panel) -> None:  # noqa: B027
+        """Its controls under More settings."""
+
+    def draw_change_rows(self, ui: Ui, panel: Panel) -> None:  # noqa: B027
+        """Its controls under Change the model."""
+
+    def draw_last_rows(self, ui: Ui, panel: Panel) -> None:  # noqa: B027
+        """Whatever comes after those two folds."""
 
     def draw_along_gamma(self, ui: Ui, panel: Panel, rail: Box) -> None:  # noqa: B027
         """Anything that belongs under the γ slider, whose track is `rail`."""

@@ -44,6 +44,19 @@ def test_every_step_can_be_done_and_no_button_moves(open_window):
     assert user.app.tabs.screens["play"].state.epsilon == 0.1
 
 
+def test_generalization_is_told_only_of_connect_four(open_window):
+    user = open_window("play")
+    user.press("f1")
+    while user.app.tour.step.title != "Generalization":
+        user.click("tour.next")
+        user.finish_jobs()
+    user.choose("train.board", "3x4, 3 in a row")
+    assert user.app.ui.spotlight == "train.board"
+    user.finish_jobs()
+    user.choose("train.board", "Connect Four")
+    assert user.app.ui.spotlight == "transport.play"
+
+
 def test_enter_alone_reads_the_whole_tour(open_window):
     user = open_window("play", tour_offered=False)
     while user.app.ui.controls.focused != "tour.take":

@@ -40,16 +40,23 @@ def draw_parts(ui: Ui, panel: Panel, editor: EditorState) -> None:
         of_states = Edits(structure.rename_state, structure.remove_state, add_state)
         of_actions = Edits(structure.rename_action, structure.remove_action, editor.add_action)
         _named_row(ui, panel, editor.history, draft.states, editor.state, of_states)
-        _alike_rows(ui, panel, editor.history, editor.state)
         _named_row(ui, panel, editor.history, draft.actions, editor.action, of_actions)
+    _shape_rows(panel, editor.history)
+
+
+def draw_rare_parts(ui: Ui, panel: Panel, editor: EditorState) -> None:
+    draft = editor.draft
+    if editor.page != "paint":
+        _alike_rows(ui, panel, editor.history, editor.state)
         if len(draft.actions) > 1:
             tip = "Off, this action cannot be taken in this state."
-            label, offered = "Offered in this state", editor.table.offers(editor.state)
+            label, offered = "This state allows this action", editor.table.offers(editor.state)
             panel.switch("edit.offered", label, offered, editor.offer_action, tip)
     tip = "On, an episode starts in any state that is not terminal, each equally likely."
     anywhere = draft.starts_anywhere
-    panel.switch("edit.anywhere", "Start anywhere", anywhere, editor.start_anywhere, tip)
-    _shape_rows(panel, editor.history)
+    panel.switch(
+        "edit.anywhere", "Episodes start in any state", anywhere, editor.start_anywhere, tip
+    )
 
 
 def _named_row(
@@ -89,7 +96,7 @@ def _alike_rows(ui: Ui, panel: Panel, history: History, state: int) -> None:
         history.apply(structure.set_alike, state, None if other == NO_OTHER else other)
 
     tip = "A state that a learner cannot tell from this one. The exact values can."
-    menu(ui, "edit.alike", panel.labelled("Looks like"), labels, like, choose, tip)
+    menu(ui, "edit.alike", panel.labelled("Aliased with"), labels, like, choose, tip)
     if groups:
         listed = (states.listed(map(states.index_of, group)) for group in groups[:3])
         more = f"; and {len(groups) - 3:,} more" * (len(groups) > 3)
@@ -102,7 +109,7 @@ def _shape_rows(panel: Panel, history: History) -> None:
 
     def slip_row(slip: float, edit: Callable[[Draft, float], Draft], tip: str) -> None:
         number = Adjustable(slip, Span(0, 1), lambda new: history.drag(edit, new), history.release)
-        panel.slider("edit.slip", "Slip", number, tip)
+        panel.slider("edit.slip", "Slip chance", number, tip)
 
     def resize(sites: float) -> None:
         history.drag(rover.set_length, int(sites))
@@ -110,7 +117,7 @@ def _shape_rows(panel: Panel, history: History) -> None:
     if rover.is_rover(draft):
         length = Adjustable(len(draft.states), LENGTHS, resize, history.release)
         tip = f"The number of sites. Both ends keep their rewards. {afresh}"
-        panel.slider("edit.length", "Length", length, tip)
+        panel.slider("edit.length", "Sites", length, tip)
         slip_row(_slip_of(draft), rover.set_slip, f"The chance that the rover stays put. {afresh}")
     elif (slip := _grid_slip_of(draft)) is not None:
         kept = "Jumps, and rows that you typed, are kept."

@@ -7,7 +7,7 @@ from game.screens.rover.editor import brush, sheet
 from game.screens.rover.editor.brush import TOOLS, Brush, draw_brush
 from game.screens.rover.editor.cursor import Place
 from game.screens.rover.editor.file_rows import FileRows
-from game.screens.rover.editor.parts import draw_parts
+from game.screens.rover.editor.parts import draw_parts, draw_rare_parts
 from game.screens.rover.editor.state import EditorState
 from game.screens.rover.editor.table import written_sum
 from game.screens.rover.editor.toolbar import draw_toolbar
@@ -51,6 +51,9 @@ class EditView(View):
         if not self.file_rows.form:
             panel.divider()
             draw_parts(ui, panel, self.editor)
+
+    def draw_settings(self, ui: Ui, panel: Panel) -> None:
+        draw_rare_parts(ui, panel, self.editor)
 
     def _draw_grid(self, ui: Ui, subject: Box) -> str:
         toolbar, world = subject.cut_top(TOOLBAR_CARD, GAP)

@@ -30,7 +30,7 @@ def draw_returns(ui: Ui, box: Box, sample: Sample, done: int, number: WriteNumbe
     if sample.solved.horizon is None and (values := sample.solved.followed.values) is not None:
         value = float(values[sample.start])
         if number(value) != number(sample.value):
-            levels.append(Level(f"Uncut {number(value)}", value, theme.warning))
+            levels.append(Level(f"Infinite horizon {number(value)}", value, theme.warning))
     counts = np.unique(np.geomspace(1, max(1, done), POINTS).round().astype(int))[: POINTS * done]
     means, errors = sample.means[counts - 1], sample.standard_errors[counts - 1]
     summary = "The mean appears once a sampled episode is over."

@@ -97,10 +97,12 @@ class EpisodesView(RunningView):
         self.draw_transport(ui, panel)
         self.draw_finish_button(ui, panel, lambda: run.finish(1))
         run.typed.draw_field(ui, panel, "Gives its return and its probability.", self._show_typed)
+
+    def draw_settings(self, ui: Ui, panel: Panel) -> None:
         if self.state.horizon is None:
-            steps = Adjustable(run.cut_off, Span(1, 100, 1, open_ended=True), self._cut_off)
+            steps = Adjustable(self.run.cut_off, Span(1, 100, 1, open_ended=True), self._cut_off)
             tip = "With an infinite horizon, a sampled episode has to be cut off after some steps."
-            panel.slider("rover.cut-off", "Cut off after", steps, tip)
+            panel.slider("rover.cut-off", "Max steps", steps, tip)
 
     def _cut_off(self, steps: float) -> None:
         self.run.cut_off = checked_count("The cut-off", steps, 1, LONGEST_HORIZON)

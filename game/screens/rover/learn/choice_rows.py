@@ -46,7 +46,7 @@ FIRST_ROWS = {
 }  # fmt: skip
 FOLDED_ROWS = {
     "planning_steps": Row(
-        "Planning", Span(0, MOST_PLANNING_STEPS, 1), lambda setup: setup.planning_steps,
+        "Planning steps", Span(0, MOST_PLANNING_STEPS, 1), lambda setup: setup.planning_steps,
         "How many remembered steps it learns from after each real one.",
     ),
     "lambda_": Row(
@@ -57,15 +57,15 @@ FOLDED_ROWS = {
         "Actor's α", Span(0.01, 1), lambda setup: "auto", "The step size of the policy."
     ),
     "epsilon_half_life": Row(
-        "ε halves at", Span(10, 1000, 10), lambda setup: "never",
+        "ε half-life", Span(10, 1000, 10), lambda setup: "never",
         "Lets ε fall: it is halved after so many episodes, or steps where no episode ends.",
     ),
     "ucb": Row(
-        "UCB c", Span(0, 5, 0.1), lambda setup: "off",
+        "UCB bonus c", Span(0, 5, 0.1), lambda setup: "off",
         "Explores in place of ε, by a bonus of c √(ln t ÷ tries) for each action.",
     ),
     "initial_value": Row(
-        "First value", Span(-10, 10, 0.5), lambda setup: 0,
+        "Initial value", Span(-10, 10, 0.5), lambda setup: 0,
         "What every estimate starts at. One that is too high makes a greedy learner explore.",
     ),
 }  # fmt: skip
@@ -94,7 +94,7 @@ def draw_methods(
     menu(ui, "rover.method", box, _TITLES, first, partial(choose, 0), tip, _SENTENCES, _HEADINGS)
     if state.code:
         return
-    box, tip = panel.labelled("Beside"), "A second method, in a copy of the same world."
+    box, tip = panel.labelled("Compare to"), "A second method, in a copy of the same world."
     titles = {NOBODY: "Nothing"} | _TITLES
     menu(ui, "rover.beside", box, titles, second, partial(choose, 1), tip, _SENTENCES, _HEADINGS)
     if second != NOBODY:

@@ -16,7 +16,7 @@ from game.ui.controls import Callback
 from game.ui.interface import Ui
 from game.ui.panel import Panel
 from game.ui.scrolling import scrolling
-from game.ui.theme import TIGHT
+from game.ui.theme import CARD_RADIUS, GAP, SMALL, TIGHT
 from game.ui.widgets import button
 from learning.errors import InputError
 from learning.notation import counted, write_number
@@ -45,6 +45,14 @@ def scene_of(mine: MyCode, steps: int, bare: Scene, ours: Scene, hidden: bool) -
     return replace(
         bare, values=values, q=q, policy=best, walker=walker, trail=trail, lit=lit, hidden=secret
     )
+
+
+def captioned(ui: Ui, box: Box, caption: str) -> Box:
+    """A world's own caption names its values, so one without any needs this. Gives its room."""
+    ui.fill(box, ui.theme.card, CARD_RADIUS)
+    heading, room = box.cut_top(22)
+    ui.text(caption, heading.inset(GAP + 2, 0), SMALL, elide=True)
+    return room
 
 
 def mark_wrong_update(ui: Ui, mine: MyCode, steps: int, tiles: list[Box]) -> None:

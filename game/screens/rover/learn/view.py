@@ -44,6 +44,7 @@ KEYS = "rover", "rover.second"
 class LearnView(SteppingLearners):
     tip = "Learn from experience, without being told the model."
     has_horizon = False
+    folds_policy = True
 
     def __init__(self, state: RoverState) -> None:
         self._experiment = OpenExperiment(state) if state.experiment else None
@@ -130,7 +131,9 @@ class LearnView(SteppingLearners):
         if self.drilling or self.state.code:
             colours = [ui.theme.text, colours[self.choices.focus]]
         for scene, place, colour in zip(scenes, places, colours, strict=False):
-            tiles = draw_world(ui, place, pared_for(place, scene) if content.beside else scene)
+            is_bare = scene.key == my_code_view.KEY and scene.values is None
+            room = my_code_view.captioned(ui, place, scene.caption) if is_bare else place
+            tiles = draw_world(ui, room, pared_for(room, scene) if content.beside else scene)
             if self._paints:
                 offer_walls(ui, self.state, scene.key, tiles)
             if scene.key == my_code_view.KEY:
@@ -154,24 +157,37 @@ class LearnView(SteppingLearners):
             panel.switch("rover.drill", "Drill yourself", on, self._set_drilling, tip)
         elif model.extent.can_end or self.typed.text or not choices.is_episodic(model):
             self.draw_finish_button(ui, panel, self.finish_episode)
-        setups = setups_of(solved, choices.entrants(model)) if (solved := state.solved) else []
-        draw_numbers = partial(choice_rows.draw_numbers, panel, state, choices, setups)
         if choices.separate:
             panel.note(f"Settings of {choices.labels(model)[choices.focus]} alone:")
-        draw_numbers(choice_rows.FIRST_ROWS)
-        if state.code:
+        self._draw_numbers(panel, choice_rows.FIRST_ROWS)
+        if not state.code:
+            self._draw_notes(panel)
+
+    def draw_settings(self, ui: Ui, panel: Panel) -> None:
+        if self.state.code:
+            panel.note("Close your code to change how our method explores and starts.")
             return
-        is_typing_usual = self.typed.text or not choices.method.is_control
-        if is_typing_usual:
-            self._draw_typed_episode(ui, panel)
-        if panel.fold("rover.more", "More settings", "Other ways to explore, start and learn."):
-            draw_numbers(choice_rows.FOLDED_ROWS)
-            choice_rows.draw_ways_of_acting(panel, state, choices)
-            if not is_typing_usual:
-                self._draw_typed_episode(ui, panel)
-        my_code_view.draw_chooser(panel, self.mine, self.use_code)
-        self._draw_notes(panel)
-        self._draw_world_switches(panel)
+        self._draw_numbers(panel, choice_rows.FOLDED_ROWS)
+        choice_rows.draw_ways_of_acting(panel, self.state, self.choices)
+        if self.can_replay:
+            self.typed.draw_field(ui, panel, "Gives its updates, learned afresh.", self.show_typed)
+
+    def draw_change_rows(self, ui: Ui, panel: Panel) -> None:
+        if self.state.code:
+            return
+        if is_paintable(self.state.history.draft):
+            tip = "Click a cell to build or remove a wall. Off, a click chooses it for the sliders."
+            toggle = partial(setattr, self, "_builds_walls")
+            panel.switch("rover.walls", "A click builds a wall", self._builds_walls, toggle, tip)
+        tip = (
+            "When a wall, a reward or a probability changes, the learner goes on with what it "
+            "knows. Off, it learns the same number of steps afresh, as it does for a new γ."
+        )
+        panel.switch("rover.keep", "Keep what was learned", self.keeps, self.set_keeps, tip)
+
+    def draw_last_rows(self, ui: Ui, panel: Panel) -> None:
+        if not self.state.code:
+            my_code_view.draw_chooser(panel, self.mine, self.use_code)
 
     def use_code(self, file: Path | None) -> None:
         super().use_code(file)
@@ -193,9 +209,10 @@ class LearnView(SteppingLearners):
         ]
         return Content(yours, my_code_view.in_words(mine, steps, yours), cards, ours)
 
-    def _draw_typed_episode(self, ui: Ui, panel: Panel) -> None:
-        if self.can_replay:
-            self.typed.draw_field(ui, panel, "Gives its updates, learned afresh.", self.show_typed)
+    def _draw_numbers(self, panel: Panel, rows: dict[str, choice_rows.Row]) -> None:
+        state, choices = self.state, self.choices
+        setups = setups_of(state.solved, choices.entrants(state.model)) if state.solved else []
+        choice_rows.draw_numbers(panel, state, choices, setups, rows)
 
     def _draw_notes(self, panel: Panel) -> None:
         if self.state.horizon:
@@ -203,18 +220,6 @@ class LearnView(SteppingLearners):
         if (now := self.snapshot) and not self.transport.playing and now.steps >= 1000:
             for note in now.notes:
                 panel.note(as_sentence(note))
-
-    def _draw_world_switches(self, panel: Panel) -> None:
-        panel.divider()
-        if is_paintable(self.state.history.draft):
-            tip = "Click a cell to build or remove a wall. Off, a click chooses it for the sliders."
-            toggle = partial(setattr, self, "_builds_walls")
-            panel.switch("rover.walls", "A click builds a wall", self._builds_walls, toggle, tip)
-        tip = (
-            "When a wall, a reward or a probability changes, the learner goes on with what it "
-            "knows. Off, it learns the same number of steps afresh, as it does for a new γ."
-        )
-        panel.switch("rover.keep", "Keep what was learned", self.keeps, self.set_keeps, tip)
 
     def _close_experiment(self) -> None:
         self._experiment, self.choices.colours = None, (0, 1)
@@ -244,7 +249,7 @@ class LearnView(SteppingLearners):
         state, paints = self.state, self._paints
         return Scene(
             state.model, self.session.number, walker=state.parked_rover,
-            click=partial(build_wall, state) if paints else state.select,
+            click=partial(build_wall, state) if paints else state.select_to_change,
             click_tip="Click to build a wall." if paints else "Click to change its reward.",
             click_action=self._drill if is_bandit(state.model) and not state.code else None,
         )  # fmt: skip
@@ -299,7 +304,9 @@ class LearnView(SteppingLearners):
         if scene.model.has_actions:
             found |= pages.table_pages(ui, now, scene)
         if now.policy is not None and len(now.values) <= MOST_STATES_JUDGED and not self.drilling:
-            found["Its plan"] = pages.plan_page(ui, scene, self.run.runs[self.choices.focus].earned)
+            found["Its policy"] = pages.plan_page(
+                ui, scene, self.run.runs[self.choices.focus].earned
+            )
         return found
 
     def _our_pages(self, ui: Ui, solved: Solved, now: Snapshot, scene: Scene) -> Pages:
@@ -314,7 +321,7 @@ class LearnView(SteppingLearners):
             follow(waits=state.is_dragged)
             draw_race(ui, box, self.race, yours=drilling.regrets if drilling else None)
 
-        race = {"Race": Page(pages.RACE_TIP, draw)}
+        race = {"Many runs": Page(pages.RACE_TIP, draw)}
         if drilling:
             return race
         action = max(0, now.lesson.step.action) if now.lesson else 0

@@ -14,6 +14,7 @@ from game.ui.theme import SMALL, SMALL_NUMBER
 from learning.markov.comparing import PolicySpan, policy_spans
 from learning.markov.editing.numbers import set_gamma
 from learning.markov.model import Model
+from learning.notation import subscript
 from learning.stopping import Stop
 
 MOST_LISTED = 16  # states whose actions a tip lists
@@ -45,7 +46,7 @@ class GammaStrip:
 
     def draw(self, ui: Ui, panel: Panel, rail: Box) -> None:
         row, words = panel.column.row(26, 6).moved(0, -7).cut_top(15, 2)
-        ui.text("Best policy", row.cut_left(rail.x - row.x - 4)[0], SMALL, ui.theme.muted)
+        ui.text("Optimal policy", row.cut_left(rail.x - row.x - 4)[0], SMALL, ui.theme.muted)
         strip, stretches = Box(rail.x, row.y, rail.w, row.h), self.stretches
         gamma = self._state.model.gamma
         in_force = sum(stretch.low <= gamma for stretch in stretches) - 1
@@ -60,7 +61,7 @@ class GammaStrip:
         theme, (low, high, tip) = ui.theme, stretch
         part = Box(strip.at(low, 0)[0], strip.y, strip.w * (high - low), strip.h)
         ui.fill(part._replace(w=max(1, part.w - 1)), theme.accent if in_force else theme.line, 2)
-        if ui.text_width(number := str(index + 1), SMALL_NUMBER) + 2 <= part.w:
+        if ui.text_width(number := _name(index), SMALL_NUMBER) + 2 <= part.w:
             ink = theme.on_accent if in_force else theme.text
             ui.text(number, part, SMALL_NUMBER, ink, "centre")
         if part.w >= 2:  # a sliver can't be pointed at
@@ -68,11 +69,15 @@ class GammaStrip:
             ui.offer(Control(f"rover.span.{index}", part, tip, choose, group="rover.span"))
 
 
+def _name(index: int) -> str:
+    return f"π{subscript(index + 1)}"
+
+
 def _summary(stretches: list[Stretch], in_force: int) -> str:
     if len(stretches) == 1:
-        return "One policy is best for every γ."
+        return "One policy is optimal for every γ."
     low, high, _ = stretches[in_force]
-    return f"No. {in_force + 1} of {len(stretches)} is best for γ {low:.3f} to {high:.3f}."
+    return f"{_name(in_force)} is optimal for γ from {low:.3f} to {high:.3f}."
 
 
 def _stretches_of(model: Model, horizon: int | None, stop: Stop) -> list[Stretch]:
@@ -81,7 +86,7 @@ def _stretches_of(model: Model, horizon: int | None, stop: Stop) -> list[Stretch
 
 
 def _span_in_words(model: Model, span: PolicySpan) -> str:
-    words = f"One policy is best for γ from {span.low:.3f} to {span.high:.3f}"
+    words = f"One policy is optimal for γ from {span.low:.3f} to {span.high:.3f}"
     if len(span.choices) > MOST_LISTED:
         return f"{words}."
     actions = model.action_of_pair[span.choices].tolist()

@@ -30,8 +30,7 @@ METHODS: dict[str, tuple[str, type[WorldView]]] = {
 WITH_ACTIONS = "rover-slippery"
 NO_ACTIONS = Invitation(
     "Planning needs a choice",
-    f"Here chance alone decides. Switch to {WITH_ACTIONS}, in the panel, and the rover can "
-    "try left or try right.",
+    "Here chance alone decides. The slippery rover can try left or try right.",
 )
 
 
@@ -70,7 +69,7 @@ class PlanView(View):
 
     def draw_rows(self, ui: Ui, panel: Panel) -> None:
         if not self.state.model.has_actions:
-            label = f"Switch to {WITH_ACTIONS}"
+            label = "Open the slippery rover"
             press = partial(self.session.go_to, "rover", Request(model=WITH_ACTIONS))
             tip = "The rover with two actions, which fail half the time."
             button(ui, "rover.with-actions", panel.row(34), label, press, tip, kind="primary")
@@ -80,7 +79,11 @@ class PlanView(View):
         box, tip = panel.labelled("Method"), "How the actions are decided."
         menu(ui, "rover.method", box, labels, self.chosen, self._choose, tip, tips)
         self.method.draw_rows(ui, panel)
-        self.method.draw_arrows_row(ui, panel)
+
+    def draw_settings(self, ui: Ui, panel: Panel) -> None:
+        if self.state.model.has_actions:
+            self.method.draw_settings(ui, panel)
+            self.method.draw_arrows_row(ui, panel)
 
     def draw_along_gamma(self, ui: Ui, panel: Panel, rail: Box) -> None:
         if self.state.model.has_actions and self.state.is_small:

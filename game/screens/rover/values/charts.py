@@ -69,13 +69,15 @@ def draw_errors(ui: Ui, box: Box, sweeps: Sweeps, whole_sweeps: int) -> None:
     last = min(sweeps.last, 10 * 2 ** math.ceil(math.log2(max(1, whole_sweeps / 10))))
     shown = errors[: last + 1]
     floor = max(shown[shown > 0].min(), shown.max() * 1e-12) / 3
-    k, error = np.arange(last + 1), write_number(errors[whole_sweeps], figures=3)
-    so_far = shown[: whole_sweeps + 1].clip(floor)
-    series = [Series(f"Largest error {error}", k[: len(so_far)], so_far, theme.accent)]
+    k, error = (
+        np.arange(0, last + 1, 1 + last // 1001),
+        write_number(errors[whole_sweeps], figures=3),
+    )
+    so_far = k[k <= whole_sweeps]
+    series = [Series(f"Largest error {error}", so_far, errors[so_far].clip(floor), theme.accent)]
     if sweeps.bounds is not None:
-        bounds = sweeps.bounds[: last + 1]
-        label = f"γᵏ bound {write_number(bounds[whole_sweeps], figures=3)}"
-        series.insert(0, Series(label, k, bounds.clip(floor), theme.warning, width=1))
+        label = f"γᵏ bound {write_number(sweeps.bounds[whole_sweeps], figures=3)}"
+        series.insert(0, Series(label, k, sweeps.bounds[k].clip(floor), theme.warning, width=1))
     up = Axis(min(floor, shown.max() / 20), 2 * shown.max(), log=True)
     line_chart(ui, "rover.errors", box, Axis(0, last, "sweep k", whole=True), up, series)
 

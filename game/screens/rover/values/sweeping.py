@@ -14,9 +14,17 @@ from game.ui.interface import Ui
 from game.ui.panel import Panel
 from game.ui.slider import Adjustable, Span
 from game.ui.widgets import segmented
+from learning.errors import checked_count
 from learning.markov.answers import Exact, Solved
 from learning.markov.model import Model
-from learning.markov.worked_sweeps import Moment, Sweeps, moment_of, swept
+from learning.markov.worked_sweeps import (
+    MOST_SWEEPS,
+    Moment,
+    Sweeps,
+    moment_of,
+    room_for_sweeps,
+    swept,
+)
 from learning.notation import subscript
 
 MOST_STATES_BY_BACKUP = 30
@@ -32,6 +40,7 @@ class SweepingView(RunningView):
         self.unit = "backup" if len(state.model.states) <= MOST_STATES_BY_BACKUP else "sweep"
         self._sweeps: Derived[Sweeps] = Derived(self.session.jobs)
         self._k, self._to_do = 0, 0  # the sweep, and how many of its backups are still to come
+        self._fewest = 0  # a sweep that was typed, beyond those that are worth watching
 
     @abstractmethod
     def problem(self, solved: Solved) -> tuple[Model, Exact]:
@@ -44,8 +53,9 @@ class SweepingView(RunningView):
     def sweeps(self) -> Sweeps | None:
         if (solved := self.state.solved) is None:
             return None
-        work = partial(swept, *self.problem(solved), solved.horizon)
-        return self._sweeps.get(work, solved, quick=self.state.is_small)
+        work = partial(swept, *self.problem(solved), solved.horizon, fewest=self._fewest)
+        quick = self.state.is_small and self._fewest <= MOST_SWEEPS
+        return self._sweeps.get(work, solved, self._fewest, quick=quick)
 
     @property
     def moment(self) -> Moment | None:
@@ -78,6 +88,7 @@ class SweepingView(RunningView):
             self.go_to(now.k + 1 + min(SWEEPS_A_FRAME, now.k // 10))
 
     def reset(self) -> None:
+        self._fewest = 0
         self.go_to(0)
 
     def leave(self) -> None:
@@ -93,11 +104,13 @@ class SweepingView(RunningView):
 
     def draw_rows(self, ui: Ui, panel: Panel) -> None:
         self.draw_transport(ui, panel)
-        segmented(ui, "rover.unit", panel.labelled("Step by"), UNITS, self.unit, self._step_by)
         last = sweeps.last if (sweeps := self.sweeps) else max(1, self._k)
-        k = Adjustable(min(self._k, last), Span(0, last, 1), self.go_to)
-        tip = "Go to any sweep. Vₖ is also the value with k steps left."
+        k = Adjustable(min(self._k, last), Span(0, last, 1, open_ended=True), self._ask_for)
+        tip = "Drag to a sweep, or type a later one. Vₖ is also the value with k steps left."
         panel.slider("rover.sweep", "Sweep k", k, tip)
+
+    def draw_settings(self, ui: Ui, panel: Panel) -> None:
+        segmented(ui, "rover.unit", panel.labelled("Step by"), UNITS, self.unit, self._step_by)
 
     def scene(self, sweeps: Sweeps, now: Moment, transitions: Transitions, exact: str) -> Scene:
         """Values flow along the arrows of the leading action, if those are the ones drawn."""
@@ -138,15 +151,23 @@ class SweepingView(RunningView):
         """What matters more than the backup on show, if anything does."""
         if sweeps.exact.why_not and now.k == 0:
             return f"{sweeps.exact.why_not} The sweeps can still be watched."
+        if sweeps.horizon and now.k > sweeps.horizon:
+            return f"These values look {now.k:,} steps ahead, past the horizon of {sweeps.horizon}."
         if not self.at_end or self.hidden:
             return ""
         if sweeps.arrives and sweeps.horizon:
             return f"With horizon {now.k}, V{subscript(now.k)} is the exact answer."
         if sweeps.arrives:
-            return f"After {now.k} sweeps the values have settled on the exact ones."
+            return f"After {now.k:,} sweeps the values have settled on the exact ones."
         if sweeps.exact.why_not:
-            return f"After {now.k} sweeps the values have not settled, and they never will."
-        return f"The window keeps {now.k:,} sweeps of this model, and the values are still moving."
+            return f"After {now.k:,} sweeps the values have not settled, and they never will."
+        return f"After {now.k:,} sweeps the values are still moving."
+
+    def _ask_for(self, sweep: float) -> None:
+        k = checked_count("Sweep k", sweep, 0, room_for_sweeps(self.state.model))
+        if (sweeps := self.sweeps) is None or k > sweeps.last:
+            self._fewest = k
+        self.go_to(k)
 
     def _step_by(self, unit: str) -> None:
         self.unit, self._to_do = unit, 0

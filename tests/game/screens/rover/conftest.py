@@ -9,10 +9,10 @@ from learning import Model
 def open_rover(open_window):
     """Opens the Rover screen on a model and a view, once their background work is done."""
 
-    def open_(model="rover", view="episodes", **options):
+    def open_(model="rover", view="episodes", unfolded=True, **options):
         user = open_window("rover", request=Request(model=model, view=view), **options)
         settle(user)
-        return user
+        return user.unfold_rover() if unfolded else user
 
     return open_
 

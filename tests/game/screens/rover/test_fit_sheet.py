@@ -17,6 +17,7 @@ def shown(user):
 
 
 def test_it_opens_on_the_books_example_and_follows_what_is_typed(user):
+    user.click("rover.view.edit")
     user.click("rover.fit")
     assert "A 1 0.75 0 B 8 0.75 0.75" in shown(user)
     user.click("fit.text")

@@ -65,7 +65,6 @@ def test_only_the_settings_in_use_are_shown(open_rover):
     user = open_rover("maze", "learn")
     assert shown_settings(user) == {"epsilon", "alpha"}
     assert "auto 0.1" in user.text()
-    user.click("rover.more")
     user.choose("rover.method", "td-lambda")
     assert shown_settings(user) == {"alpha", "lambda", "initial_value"}
     user.choose("rover.beside", "dyna-q")
@@ -89,7 +88,6 @@ def test_only_the_settings_in_use_are_shown(open_rover):
 def test_a_bad_setting_is_refused_in_words(open_rover, setting, text, cause):
     user = open_rover("maze", "learn")
     user.choose("rover.method", "dyna-q")
-    user.click("rover.more")
     user.enter(f"rover.{setting}.number", text)
     assert cause in user.messages
     assert user.screen.view.choices.edited == {}

@@ -97,7 +97,7 @@ def test_an_update_is_hidden_until_it_is_revealed(open_rover):
 def test_a_plan_is_judged_in_the_true_model(open_rover):
     user = open_rover("rover-deterministic", "learn")
     user.choose("rover.method", "q-learning")
-    user.click("rover.card.its plan")
+    user.click("rover.card.its policy")
     assert user.screen.view.run.runs[0].earned()[6] < 16  # every action ties, so it drifts
     learn_flat_out(user, 5000)
     assert 2 * "2.00 1.00 1.25 2.50 5.00 10.00 20.00 " in user.text()

@@ -56,6 +56,15 @@ def test_a_dropped_file_runs_only_when_the_user_says_so(user, file):
     assert "Ours: Q-learning" in user.text()
 
 
+def test_their_world_is_named_while_their_file_is_still_running(user, file):
+    user.drop(file)
+    user.click("message.0.remedy")
+    assert "Running mine.py…" in user.text()
+    assert user.text().count("Yours: mine.py") == 1
+    settle(user)
+    assert user.text().count("Yours: mine.py") == 1
+
+
 def test_the_run_pauses_at_the_first_wrong_update_and_saving_runs_it_again(user, file):
     run_by_path(user, file)
     assert "The old value is not subtracted" in user.text()

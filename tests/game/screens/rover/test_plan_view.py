@@ -91,7 +91,7 @@ def test_the_strip_under_gamma_shows_where_the_best_policy_changes(open_rover):
     tips = [control.tip for key, control in user.controls.items() if key.startswith("rover.span")]
     # s3 turns where γ² = 10γ⁴, and s2 where γ = 10γ⁵.
     assert f"from {0.1**0.5:.3f} to {0.1**0.25:.3f}" in tips[1]
-    assert f"No. 2 of 4 is best for γ {0.1**0.5:.3f} to {0.1**0.25:.3f}" in user.text()
+    assert f"π₂ is optimal for γ from {0.1**0.5:.3f} to {0.1**0.25:.3f}" in user.text()
     user.click("rover.span.0")
     assert user.screen.state.model.gamma < 0.1**0.5
 

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from tests.game.screens.rover.conftest import settle
+
 
 def shown_values(user):
     return user.screen.view.moment.values
@@ -17,6 +19,29 @@ def test_the_sweeps_are_the_lectures_forwards_and_back(open_rover):
     assert shown_values(user) == pytest.approx([1.3, 0.2, 0, 0, 0, 2, 10])
     user.enter("rover.sweep.number", "4")
     assert "1.485 0.322 0.06 0.088 0.6 3.22 14.85" in user.text()
+
+
+@pytest.mark.parametrize(("gamma", "k"), [(0.5, 100), (0.999, 2500), (1, 700)])
+def test_any_sweep_can_be_asked_for(open_rover, gamma, k):
+    user = open_rover(view="values")
+    user.enter("rover.gamma.number", str(gamma))
+    user.enter("rover.sweep.number", str(k))
+    settle(user)
+    P = np.diag([0.6, *[0.2] * 5, 0.6]) + 0.4 * (np.eye(7, k=1) + np.eye(7, k=-1))
+    V = np.zeros(7)
+    for _ in range(k):
+        V = [1, 0, 0, 0, 0, 0, 10] + gamma * P @ V
+    assert user.screen.view.moment.k == k
+    assert shown_values(user) == pytest.approx(V, rel=1e-11)
+    assert (user.messages, user.flaws()) == ("", [])
+
+
+@pytest.mark.parametrize("text", ["-1", "2.5", "1e12"])
+def test_a_sweep_that_cannot_be_shown_is_refused(open_rover, text):
+    user = open_rover(view="values")
+    user.enter("rover.sweep.number", text)
+    assert "Sweep k" in user.messages
+    assert user.screen.view.moment.k == 0
 
 
 def test_a_click_shows_that_states_backup(open_rover):

@@ -8,4 +8,4 @@ def edit(open_window):
     """Opens a model in the Edit view."""
     return lambda model="rover", **options: open_window(
         "rover", request=Request(model=model, view="edit"), **options
-    )
+    ).unfold_rover()
