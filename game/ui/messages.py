@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from game.ui.box import Box
-from game.ui.controls import Action
+from game.ui.controls import Action, Control
 from game.ui.interface import Ui
-from game.ui.scrolling import scrolling
+from game.ui.scrolling import NOTCH, scrolling
 from game.ui.theme import CARD_RADIUS, CONTROL_HEIGHT, GAP, TIGHT
 from game.ui.widgets import button
 
@@ -57,8 +57,7 @@ class Messages:
         places: dict[Message, Box] = {}
         room = SHARE_OF_PANEL * panel.h
         for message in reversed(self.shown):
-            height = _text_height(ui, message, panel) + 2 * GAP
-            height += CONTROL_HEIGHT + TIGHT if message.remedy else 0
+            height = _height(ui, message, panel)
             if places and height > room:  # an older one waits its turn
                 break
             places[message], panel = panel.cut_bottom(min(height, room), TIGHT)
@@ -75,10 +74,11 @@ class Messages:
         colour = ui.theme.bad if message.problem else ui.theme.accent
         ui.fill(box, ui.theme.tinted(colour), CARD_RADIUS)
         ui.outline(box, colour, CARD_RADIUS, 2)
-        ui.explain(key, box)
         mark, words = box.inset(GAP).cut_left(MARK_WIDTH)
         ui.icon("warning" if message.problem else "info", (mark.x + 9, mark.y + 9), colour)
-        dismiss = partial(self.dismiss, message)
+        dismiss, height = partial(self.dismiss, message), _text_height(ui, message, box)
+        scroll = partial(_scroll_by_key, ui, message.text)
+        ui.offer(Control(key, box, keys=scroll, tab_stop=box.h + 1 < _height(ui, message, box)))
         if message.remedy:
             label, remedy = message.remedy
 
@@ -89,10 +89,21 @@ class Messages:
             place, words = words.cut_bottom(CONTROL_HEIGHT, TIGHT)
             button(ui, f"{key}.remedy", place, label, act, f"{label}.", kind="primary")
         close, tip = Box.around((words.right - 8, words.y + 9), 26, 26), "Dismiss.  (Esc)"
-        with scrolling(ui, f"{key}.text", words._replace(h=words.h + 1)) as column:
-            row = column.row(_text_height(ui, message, box))
-            ui.paragraph(message.text, row._replace(w=_text_width(box)))
+        words = words._replace(h=words.h + 1)  # so that rounding does not call for a scroll bar
+        with scrolling(ui, message.text, words) as column:
+            ui.paragraph(message.text, column.row(height)._replace(w=_text_width(box)))
         button(ui, f"{key}.close", close, "", dismiss, tip, icon="close", kind="quiet")
+
+
+def _scroll_by_key(ui: Ui, region: str, name: str) -> bool:
+    notches = {"up": -1, "down": 1}.get(name, 0)
+    ui.memory.scrolled[region] += NOTCH * notches
+    return notches != 0
+
+
+def _height(ui: Ui, message: Message, box: Box) -> float:
+    remedy = CONTROL_HEIGHT + TIGHT if message.remedy else 0
+    return _text_height(ui, message, box) + remedy + 2 * GAP
 
 
 def _text_width(box: Box) -> float:

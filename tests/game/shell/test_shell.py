@@ -124,13 +124,19 @@ def test_a_menu_closes_when_its_screen_goes(open_window):
     assert "transport.play" in user.controls
 
 
-def test_long_messages_are_shown_whole_and_older_ones_wait_for_room(open_window):
+def test_long_messages_scroll_by_keyboard_and_older_ones_wait_for_room(open_window):
     user = open_window("play", size=(1024, 640))
-    texts = [f"Cannot read {letter * 450}.npz: {'it is a long story, ' * 40}" for letter in "ab"]
+    texts = [f"Cannot read {letter * 450}.npz: {'a long story, ' * 60}End" for letter in "ab"]
     for text in texts:
         user.app.session.messages.complain(text)
     for text in reversed(texts):
         user.wait(0.5)
-        assert text.replace(" ", "") in user.text().replace(" ", "")
+        assert text[:100].replace(" ", "") in user.text().replace(" ", "")
+        assert "message.1" not in user.controls
+        while user.app.ui.controls.focused != "message.0":
+            user.press("tab")
+        user.press(*["down"] * 25)
+        user.frame()
+        assert "End" in user.text()
         assert user.flaws() == []
         user.press("escape")

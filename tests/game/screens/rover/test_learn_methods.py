@@ -62,9 +62,10 @@ def test_the_code_does_not_give_away_a_number_to_predict(open_rover):
 
 
 def test_only_the_settings_in_use_are_shown(open_rover):
-    user = open_rover("maze", "learn")
+    user = open_rover("maze", "learn", unfolded=False)
     assert shown_settings(user) == {"epsilon", "alpha"}
     assert "auto 0.1" in user.text()
+    user.click("rover.more")
     user.choose("rover.method", "td-lambda")
     assert shown_settings(user) == {"alpha", "lambda", "initial_value"}
     user.choose("rover.beside", "dyna-q")
