@@ -3,6 +3,7 @@
 import argparse
 import os
 import platform
+import time
 from pathlib import Path
 from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
@@ -10,6 +11,7 @@ from tempfile import TemporaryDirectory
 from learning.compiled import compiling
 from learning.cores import CORES
 from learning.disk import data_folder_at
+from tests.benchmarks.families import FAMILIES
 
 PARTS = {
     "self-play": "engine:self_play",
@@ -24,14 +26,24 @@ PARTS = {
     "training": "frames:training",
     "launch": "launch:launch",
 }
+FULL = {
+    "sizes": [7, 1_500, 12_000, 120_000, 1_000_000],
+    "gammas": [0.9, 0.99, 0.999],
+    "seeds": 20,
+    "training_seconds": 20,
+}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)} (default: all)")
-parser.add_argument("--sizes", type=int, nargs="+", default=[7, 1_500, 12_000, 120_000, 1_000_000])
-parser.add_argument("--families", nargs="+", default=["line", "grid", "random"])
-parser.add_argument("--gammas", type=float, nargs="+", default=[0.9, 0.99, 0.999])
+parser.add_argument("--full", action="store_true", help="every case and size: about an hour")
+parser.add_argument("--sizes", type=int, nargs="+", help="of the models in `sweep` and `solve`")
+parser.add_argument("--families", nargs="+", choices=FAMILIES, default=list(FAMILIES))
+parser.add_argument("--gammas", type=float, nargs="+", default=[0.99])
 parser.add_argument("--seed", type=int, default=2027)
-parser.add_argument("--training-seconds", type=int, default=20, help="flat out, in `training`")
+parser.add_argument("--seeds", type=int, default=2, help="how many, in `defaults`")
+parser.add_argument("--training-seconds", type=int, default=6, help="flat out, in `training`")
+if parser.parse_args().full:
+    parser.set_defaults(**FULL)
 options = parser.parse_args()
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 print(f"Python {platform.python_version()}, {platform.machine()}, {CORES} cores")
@@ -39,4 +51,6 @@ for part in options.parts or PARTS:
     # Compiling is left out of the times, so small cases must not be spared it either.
     with TemporaryDirectory() as scratch, data_folder_at(Path(scratch)), compiling(True):
         print(f"\n## {part}\n")
+        began = time.perf_counter()
         resolve_name(f"tests.benchmarks.{PARTS[part]}")(options)
+        print(f"\nThis part took {time.perf_counter() - began:.0f} s.")

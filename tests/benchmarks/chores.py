@@ -26,7 +26,7 @@ def chores(options):
         "`save_model`: 10,000 and 100,000 transitions": (_saving, 10**4, 10**5),
         "`load_model`, TOML: the same": (_reading_toml, 10**4, 10**5),
         "`load_model`, JSON: the same": (_reading_json, 10**4, 10**5),
-        "`load_model`, a list in .xlsx: the same": (_reading_workbook, 10**4, 10**5),
+        "`load_model`, a list in .xlsx: 2,000 and 20,000": (_reading_workbook, 2_000, 20_000),
         "`load_model`, a dense matrix in .npz: 300 and 3,000 states": (_reading_npz, 300, 3000),
         "`solve` at γ = 1, a grid: 10,000 and 100,000 states": (_undiscounted, 10**4, 10**5),
         "listing every position: 3×4 and 4×4": (_listing, "3x4", "4x4"),

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -35,19 +36,15 @@ COMMANDS = (
     "evaluate Master",
     "values Master --csv",
     "compare --seed 1",
-    *(
-        f"experiment {name} --seed 1"
-        for name in ("self-play", "symmetry", "greedy", "exploratory-backups", "step-size")
-    ),
-    *(f"experiment {name} --seed 1" for name in EXPERIMENTS),
     "train --board 4x4 --games 1000000 --seed 1",
 )
+GAME_EXPERIMENTS = ("self-play", "symmetry", "greedy", "exploratory-backups", "step-size")
 
 
-def process(*words, env=None):
-    """The best time of three, after a run that fills the caches, and what it printed."""
+def timed_process(repeats, *words, env=None):
+    """The best time, after a run that fills the caches, and what it printed."""
     times = []
-    for _ in range(4):
+    for _ in range(1 + repeats):
         start = time.perf_counter()
         printed = subprocess.check_output([sys.executable, *words], cwd=data_folder(), env=env)
         times.append(time.perf_counter() - start)
@@ -55,18 +52,20 @@ def process(*words, env=None):
 
 
 def commands(options):
+    process = partial(timed_process, 3 if options.full else 1)
+    experiments = (*GAME_EXPERIMENTS, *EXPERIMENTS) if options.full else ("self-play", "cliff")
     print_header("process", "time")
     seconds, printed = process("-c", QUANTECON_ROVER)
     ours = json.loads(process(MAIN, "solve", "rover", "--json")[1])["values"]
     np.testing.assert_allclose(ours, json.loads(printed))
     print_row("a QuantEcon script that solves the rover", duration(seconds))
     fresh = os.environ | {"NUMBA_CACHE_DIR": str(data_folder() / "nothing compiled")}
-    for name in BUILT_IN_NAMES:
+    for name in BUILT_IN_NAMES if options.full else ("rover", "gambler"):
         for command in ("solve", name), ("explain", name, "--state", built_in(name).states[1]):
             ours = process(MAIN, *command, env=fresh)[0]
             print_row(f"`valuelab {' '.join(command)}`", f"{duration(ours)}, {seconds / ours:.1f}×")
     assert not list(data_folder().rglob("*.nbi"))
-    for command in COMMANDS:
+    for command in (*COMMANDS, *(f"experiment {name} --seed 1" for name in experiments)):
         print_row(f"`valuelab {command}`", duration(process(MAIN, *command.split())[0]))
     (mine := data_folder() / "mine.py").write_text(f"import numpy as np\n{Q_LEARNING}")
     for words in (

@@ -37,8 +37,10 @@ def self_play(options):
 
 
 def sweeps(options):
+    P, R = random_sparse(7, "everywhere", options.seed)  # so that no timed process compiles
+    quantecon_model(P, R, 0.99).bellman_operator(sweep(Model.from_arrays(P, R), R[:, 0]))
     print_header("family", "states", "`sweep`", "QuantEcon", "ratio")
-    for name, size in product(options.families, options.sizes):
+    for name, size in product(options.families, options.sizes or (12_000, 120_000, 1_000_000)):
         P, R = FAMILIES[name](size, "everywhere", options.seed)
         V = np.random.default_rng(options.seed).random(len(R))
 
@@ -59,8 +61,9 @@ def sampling(options):
         chains[f"random, {size:,} states"] = random_sparse(size, "everywhere", options.seed, 1)[0][
             0
         ]
+    shapes = (100, 1000), (10_000, 1000), (1, 10**7 if options.full else 10**6)
     print_header("chain", "episodes × steps", "`simulate`", "QuantEcon", "ratio")
-    for (name, P), shape in product(chains.items(), ((100, 1000), (10_000, 1000), (1, 10**7))):
+    for (name, P), shape in product(chains.items(), shapes):
 
         def prepare_ours(P=P, shape=shape):
             run = partial(simulate, Model.from_arrays([P]), start=3, seed=options.seed)

@@ -20,7 +20,7 @@ from tests.benchmarks.families import random_sparse
 from tests.benchmarks.timing import duration, print_header, print_row
 from tests.game.user import User
 
-SECONDS = 3
+SECONDS = 1.5
 FLAT_OUT = ["+"] * 9
 
 

@@ -28,21 +28,22 @@ def noting(app):
 def updating(app, dt):
     updates.append(time.time() - began)
     update(app, dt)
-    if updates[-2] < 10 <= updates[-1]:
+    if updates[-2] < float(sys.argv[3]) <= updates[-1]:
         print(max(b - a for a, b in zip(updates[1:], updates[2:])), flush=True)
 update, updates, App.draw, App.update = App.update, [0], noting, updating
 game.cli.main(["open", sys.argv[2]])
 """
-IDLE_SECONDS = 4
+WATCHED_SECONDS = {"very first": 10, "later": 3}  # the very first launch compiles
+IDLE_SECONDS = 2
 
 
 def launch(options):
-    print_header("launch", "first frame", "ready", "longest frame in 10 s", "idle, of a core")
+    print_header("launch", "first frame", "ready", "longest frame", "idle, of a core")
     with virtual_display() as display:
-        for tab in ("play", "train", "compare", "rover"):
+        for tab in ("play", "train", "compare", "rover") if options.full else ("play", "rover"):
             env = environment(DISPLAY=display, NUMBA_CACHE_DIR=str(data_folder() / tab))
-            for name in ("very first", "later"):
-                command = [sys.executable, "-c", WATCHED, str(time.time()), tab]
+            for name, seconds in WATCHED_SECONDS.items():
+                command = [sys.executable, "-c", WATCHED, str(time.time()), tab, str(seconds)]
                 with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as program:
                     times = map(float, program.stdout.readline().split())
                     print_row(f"{tab}, {name}", *map(duration, times), f"{_load(program.pid):.1%}")

@@ -19,6 +19,7 @@ from tests.benchmarks.timing import duration, print_header, print_row
 
 EPSILON, ALPHA = 0.1, 0.5
 GYMNASIUM = ("FrozenLake-v1", "FrozenLake8x8-v1", "CliffWalking-v1", "Taxi-v4")
+SOME_MODELS = ("rover-slippery", "gridworld-4x4", "cliff", "gym:FrozenLake-v1", "gym:Taxi-v4")
 
 
 def cliff_speed(options):
@@ -31,7 +32,7 @@ def cliff_speed(options):
         race = Race(entrants, runs, episodes, measures=[measures.LENGTH, measures.RETURN])
         ours, (lengths, returns) = _best_time(lambda race=race: raced(race, options.seed).charts)
         steps = round(lengths.lines[0].every.sum())
-        peer, values = _best_time(_jax_q_learning(cliff, runs, steps, options.seed))
+        peer, values = _time_jax(cliff, runs, steps, options.seed)
         assert abs(returns.lines[0].result + 50.8) < 3
         assert np.allclose(values, -13, atol=0.01)
         rates = (f"{runs * steps / seconds / 1e6:.0f} million" for seconds in (ours, peer))
@@ -40,14 +41,14 @@ def cliff_speed(options):
 
 def _best_time(work):
     times = []
-    for _ in range(6):
+    for _ in range(3):
         start = time.perf_counter()
         answer = work()
         times.append(time.perf_counter() - start)
     return min(times), answer
 
 
-def _jax_q_learning(model, runs, steps, seed):
+def _time_jax(model, runs, steps, seed):
     """`lax.scan` over random numbers drawn all at once, under whichever batching is quicker."""
     import jax
     import jax.numpy as jnp
@@ -77,17 +78,20 @@ def _jax_q_learning(model, runs, steps, seed):
     keys = jax.random.split(jax.random.key(seed), runs)
     ways = [jax.jit(jax.vmap(run)), jax.jit(partial(jax.lax.map, run))]
     works = [lambda way=way: np.asarray(way(keys)) for way in ways]
-    return min(works, key=lambda work: _best_time(work)[0])
+    return min(map(_best_time, works), key=lambda timing: timing[0])
 
 
 def defaults(options):
-    """For each method, the models on which some of 20 seeds end far off, and the slowest."""
-    models = [load_model(name) for name in (*BUILT_IN_NAMES, *(f"gym:{id}" for id in GYMNASIUM))]
-    print_header("method", "models with seeds over 5% off (of 20)", "slowest of the rest")
+    """For each method, the models on which some seeds end far off, and the slowest."""
+    every_model = *BUILT_IN_NAMES, *(f"gym:{id}" for id in GYMNASIUM)
+    models = list(map(load_model, every_model if options.full else SOME_MODELS))
+    print_header(
+        "method", f"models with seeds over 5% off (of {options.seeds})", "slowest of the rest"
+    )
     for name in [name for name in METHODS if name != "reinforce"]:  # which learns no values
         missed, slowest = [], (0, "")
         for model in models:
-            seeds = range(options.seed, options.seed + 20)
+            seeds = range(options.seed, options.seed + options.seeds)
             found = np.array(across_cores(partial(_default_run, model, name), seeds[:2]))
             if (found[:, 0] > FAR).all():
                 missed.append(f"{model.name} (the first 2)")

@@ -14,16 +14,15 @@ from tests.benchmarks.timing import Timing, cost, duration, print_header, print_
 
 TOLERANCE = 1e-6
 # The most states on which a setting is tried. These never win on large models, and take minutes.
-MOST_STATES = {"pi": 500_000, "mpi k=400": 500_000, "mpi": 500_000} | dict.fromkeys(
-    ("mpi 10", "mpi serial", "mpi gs"), 50_000
-)
+MOST_STATES = {"pi": 500_000, "mpi k=400": 500_000} | dict.fromkeys(SOLVERS["mdpsolver"], 50_000)
 
 
 def solves(options):
     _warm_up(options.seed)
     ratios, tiny = defaultdict(list), []
     print_header("family", "rewards", "states", "γ", "`solve`", "fastest peer", "its cost", "ratio")
-    for size, name, rewards in product(options.sizes, options.families, REWARDS):
+    sizes = options.sizes or (7, 12_000, 120_000)
+    for size, name, rewards in product(sizes, options.families, REWARDS):
         P, R = FAMILIES[name](size, rewards, options.seed)
         for gamma in options.gammas:
             ours = timed(partial(_our_solver, P, R, gamma))
