@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from learning.markov.dynamics import Dynamics, Floats, Outcomes
+from learning.markov.dynamics import Dynamics, Extent, Outcomes
 
 OUTCOMES_IN_A_BLOCK = 32_000
 """So few stay in the processor's cache while they are checked and sorted."""
@@ -29,26 +29,26 @@ def state_ranges(states: int, actions: int, outcomes: int) -> Iterator[range]:
 
 
 def stacked(
-    blocks: Iterable[tuple[Dynamics, Floats]], states: int, most_pairs: int, most_outcomes: int
-) -> tuple[Dynamics, Floats]:
-    """The dynamics of the blocks as one, and likewise a number that comes with each pair."""
+    blocks: Iterable[tuple[Dynamics, Extent]], states: int, most_pairs: int, most_outcomes: int
+) -> tuple[Dynamics, Extent]:
+    """The blocks as one. Each numbers its own pairs and outcomes from 0."""
     first_pair, state_reward = _Column(states + 1, np.int32), _Column(states, np.float64)
     first_outcome, action = _Column(most_pairs + 1, np.int32), _Column(most_pairs, np.int32)
-    expected_reward, of_pairs = _Column(most_pairs, np.float64), _Column(most_pairs, np.float64)
+    expected_reward, extents = _Column(most_pairs, np.float64), []
     next_state, ends = _Column(most_outcomes, np.int32), _Column(most_outcomes, np.bool_)
     probability, reward = _Column(most_outcomes, np.float64), _Column(most_outcomes, np.float64)
     first_pair.length = first_outcome.length = 1  # both begin with 0
-    for block, numbers in blocks:
+    for block, extent in blocks:
         first_pair.extend(block.first_pair[1:] + action.length)
         state_reward.extend(block.state_reward)
         first_outcome.extend(block.first_outcome[1:] + next_state.length)
         action.extend(block.action)
         expected_reward.extend(block.expected_reward)
-        of_pairs.extend(numbers)
         next_state.extend(block.next_state)
         probability.extend(block.probability)
         reward.extend(block.reward)
         ends.extend(block.ends)
+        extents.append(extent)
     chances, stops = probability.finished(), ends.finished()
     whole = Dynamics(
         first_pair=first_pair.finished(),
@@ -62,7 +62,9 @@ def stacked(
         ends=stops,
         onward=np.where(stops, 0.0, chances) if stops.any() else chances,
     )
-    return whole, of_pairs.finished()
+    greatest = Extent(*map(max, zip(*extents, strict=True)))
+    least = min((each.smallest_reward for each in extents if each.smallest_reward), default=0.0)
+    return whole, greatest._replace(smallest_reward=least)
 
 
 class _Column:

@@ -50,22 +50,22 @@ def checked_parts(
         outcomes = Blocks(max(map(np.size, outcomes)), [(range(len(states)), outcomes)])
     checked_count("the number of transitions", outcomes.size, 0, MAX_OUTCOMES)
 
-    def checked(block: range, table: Outcomes) -> tuple[Dynamics, Floats]:
+    def checked(block: range, table: Outcomes) -> tuple[Dynamics, Extent]:
         table = _with_terminals(_checked_table(table, states, actions), block, is_terminal)
         table = _merged(_without_forbidden(table, states, len(actions)), len(states), len(actions))
         part = _dynamics(table, block, state_rewards[block.start : block.stop], states, actions)
         net, gross = part.expected_reward, gross_rewards(part)
         # Rewards that cancel must give exactly 0, or at γ = 1 a loop would gather the rounding.
         net[abs(net) <= np.diff(part.first_outcome) * EPSILON / 2 * gross] = 0
-        return part, gross
+        return part, extent_of(part, gross, block.start)
 
     most = outcomes.size + int(is_terminal.sum())
     most_pairs = min(most, len(states) * len(actions))
-    dynamics, gross = stacked(starmap(checked, outcomes.tables), len(states), most_pairs, most)
+    dynamics, extent = stacked(starmap(checked, outcomes.tables), len(states), most_pairs, most)
     start = _start_distribution(start, states, is_terminal)
     for array in (*dynamics, is_terminal, start):
         array.flags.writeable = False
-    return states, actions, dynamics, extent_of(dynamics, gross), is_terminal, start
+    return states, actions, dynamics, extent, is_terminal, start
 
 
 def gross_rewards(dynamics: Dynamics) -> Floats:
@@ -217,9 +217,9 @@ def _dynamics(
     )
 
 
-def extent_of(dynamics: Dynamics, gross: Floats) -> Extent:
+def extent_of(dynamics: Dynamics, gross: Floats, first_state: int = 0) -> Extent:
     net, firsts = abs(dynamics.expected_reward), dynamics.first_outcome[dynamics.first_pair[:-1]]
-    state = np.arange(len(firsts), dtype=np.int32)
+    state = first_state + np.arange(len(firsts))
     ahead = np.maximum.reduceat(dynamics.next_state, firsts) - state
     behind = state - np.minimum.reduceat(dynamics.next_state, firsts)
     return Extent(

@@ -49,7 +49,7 @@ def sweeps(options):
 
         ours = timed(lambda P=P, R=R, V=V: partial(sweep, Model.from_arrays(P, R, 0.99), V))
         peer = timed(prepare_peer)
-        np.testing.assert_allclose(ours.answer, peer.answer, rtol=1e-12)
+        np.testing.assert_allclose(ours.answer, peer.answer, rtol=0, atol=1e-14)
         print_row(
             name, f"{len(R):,}", cost(ours), cost(peer), f"{peer.seconds / ours.seconds:.1f}×"
         )

@@ -1,15 +1,15 @@
 """Timing a piece of work in a process of its own, which gives its peak memory and a time limit."""
 
+import ctypes
 import math
 import multiprocessing
 import resource
 import signal
-import sys
 import time
 from typing import NamedTuple
 
 REPEAT_SECONDS = 0.1
-MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10  # in the units of ru_maxrss
+MEGABYTE = 2**10  # in the units of ru_maxrss
 
 
 class Timing(NamedTuple):
@@ -20,6 +20,7 @@ class Timing(NamedTuple):
 
 def timed(prepare, limit=0):
     """`prepare()` is not timed. It gives the work, or a function for each run to get its work."""
+    ctypes.CDLL(None).malloc_trim(0)  # or the child would reuse freed memory without counting it
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=lambda: sender.send(_measure(prepare, limit)))
