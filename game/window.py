@@ -1,6 +1,7 @@
 """The real window: it feeds the application events and time, and shows what it draws."""
 
 import argparse
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -33,6 +34,7 @@ def open_window(arguments: argparse.Namespace) -> None:
     if trouble:
         app.session.messages.complain(trouble)
     share_the_interpreter()
+    collect_garbage_gently()
     with handling_endings(lambda _: setattr(app, "running", False)), compiling_in_the_background():
         try:
             _run(window, app, arguments.screen, request)
@@ -50,6 +52,11 @@ def open_window(arguments: argparse.Namespace) -> None:
 def share_the_interpreter() -> None:
     """Python's usual turn of 5 ms would let a busy thread hold up each frame many times."""
     sys.setswitchinterval(0.0005)
+
+
+def collect_garbage_gently() -> None:
+    """Little and often. Python's usual pace would stop a drag every few seconds to go over all."""
+    gc.set_threshold(700, 1, 3000)
 
 
 def _run(window: pygame.Window, app: App, tab: str, request: Request) -> None:

@@ -146,9 +146,9 @@ class Canvas:
         if not text:
             return
         colour = colour or self.theme.text
-        placed, lines = self.sprites.call(self._set, text, box, style, colour, align, elide)
+        placed, line = self.sprites.call(self._set, text, box, style, colour, align, elide)
         if self.surface.blit(*placed):
-            self.record(lines)
+            self.record(lambda: [line])
 
     def record(self, lines: Callable[[], Iterable[Lettered]]) -> None:
         """Notes text that was drawn. `lines` is called only if the screen is read."""
@@ -209,7 +209,7 @@ class Canvas:
 
     def _set(
         self, text: str, box: Box, style: Style, colour: Colour, align: Align, elide: bool
-    ) -> tuple[Placed, Callable[[], list[Lettered]]]:
+    ) -> tuple[Placed, Lettered]:
         rect, size, font = self.pixels(box), self._type_size(style.size), style.font
         smallest = size if elide else self._type_size(max(_SMALLEST_TEXT, 0.7 * style.size))
         room = rect.w + 1
@@ -222,8 +222,8 @@ class Canvas:
         capitals = round(0.73 * size)
         base = rect.y + (rect.h + capitals) // 2
         ink = pygame.Rect(x, base - capitals, sprite.width, capitals + size // 6)
-        line = Lettered(shown, ink, font, colour, too_wide and not elide)
-        return (sprite, (x, base - lettering.baseline(size))), lambda: [line]
+        corner = x, base - lettering.baseline(size)
+        return (sprite, corner), Lettered(shown, ink, font, colour, too_wide and not elide)
 
     def _type_size(self, size: float) -> int:
         return _type_size(size, self.scale)

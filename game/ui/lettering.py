@@ -80,7 +80,7 @@ def baseline(pixels: int) -> int:
 def wrapped(text: str, name: str, pixels: int, room: int) -> tuple[str, ...]:
     lines = []
     for paragraph in text.split("\n"):
-        if width(paragraph, name, pixels) <= room and len(paragraph) <= _LONGEST:
+        if len(paragraph) <= _LONGEST and width(paragraph, name, pixels) <= room:
             lines.append(paragraph.lstrip(" "))  # which saves measuring it word by word
             continue
         line = ""

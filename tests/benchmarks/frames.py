@@ -14,7 +14,7 @@ import numpy as np
 import pygame
 
 from game.screens.screen import Request
-from game.window import FRAMES_A_SECOND, share_the_interpreter
+from game.window import FRAMES_A_SECOND, collect_garbage_gently, share_the_interpreter
 from learning import Agent, Model, load_model
 from tests.benchmarks.families import random_sparse
 from tests.benchmarks.timing import duration, print_header, print_row
@@ -26,6 +26,7 @@ FLAT_OUT = ["+"] * 9
 
 def frames(options):
     share_the_interpreter()
+    collect_garbage_gently()
     large = Model.from_arrays(*random_sparse(500, "everywhere", options.seed))
     scenes = {
         "Play, a game": ("play", Request(), [], _playing),
@@ -59,6 +60,7 @@ def frames(options):
 
 def training(options):
     share_the_interpreter()
+    collect_garbage_gently()
     print_header("flat out, 1280×800", "99% of frames", "of headless speed", "Stop", "memory")
     for board in ("connect-four", "3x3", "4x4"):
         print_row(board, *_training(board, f"Blank {board}", options))

@@ -57,7 +57,7 @@ def draw_landscape(ui: Ui, box: Box, horizon_y: float) -> None:
     rect = ui.pixels(box)
     horizon, radius = round((horizon_y - box.y) * ui.scale), CARD_RADIUS * ui.scale
     look = (rect.size, horizon, radius, light_of(ui), ui.theme.background)
-    ui.surface.blit(ui.sprites.call(_landscape, *look), rect)
+    ui.surface.blit(_landscape(*look), rect)
 
 
 def draw_site(ui: Ui, centre: Point, width: float, reward_kind: RewardKind, terminal: bool) -> None:
@@ -123,6 +123,7 @@ def _draw_svg(ui: Ui, svg: str, view: Box, origin: Point, width: float) -> None:
     ui.surface.blit(sprite, (round(origin[0] * ui.scale) + left, round(origin[1] * ui.scale) + top))
 
 
+@lru_cache(maxsize=4)  # slow to draw, and a drag through γ = 1 switches between two sizes
 def _landscape(
     size: tuple[int, int], horizon: int, radius: float, light: Light, page: Colour
 ) -> pygame.Surface:

@@ -1,7 +1,9 @@
 import threading
+import weakref
 from itertools import count, pairwise, product
 
 import numpy as np
+import pygame
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +12,7 @@ from game.ui.axes import Axis
 from game.ui.box import Box
 from game.ui.jobs import Jobs
 from game.ui.motion import Motion
+from game.ui.sprites import Sprites
 from game.ui.theme import THEMES
 from game.ui.transport import Speed, Transport
 
@@ -97,3 +100,12 @@ def test_closing_leaves_no_thread():
     assert "job" in [thread.name for thread in threading.enumerate()]
     jobs.close()
     assert "job" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_a_sprite_that_is_no_longer_drawn_is_freed_and_one_in_use_is_kept():
+    sprites = Sprites()
+    old, used = (weakref.ref(sprites.call(pygame.Surface, (side, side))) for side in (1, 2))
+    for _ in range(3 * Sprites.FRAMES_KEPT):
+        sprites.next_frame()
+        assert sprites.call(pygame.Surface, (2, 2)) is used()
+    assert old() is None

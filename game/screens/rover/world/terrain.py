@@ -1,6 +1,7 @@
 """Mars from above: the ground under a grid, and what stands on it, from `above.svg`."""
 
 import random
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -48,13 +49,13 @@ def board_in(ui: Ui, room: Box, grid: Grid) -> Board:
 def draw_soil(ui: Ui, box: Box) -> None:
     rect = ui.pixels(box)
     look = rect.size, mars.light_of(ui), ui.theme.background, ui.scale
-    ui.surface.blit(ui.sprites.call(_soil, *look), rect)
+    ui.surface.blit(_soil(*look), rect)
 
 
 def draw_terrain(ui: Ui, box: Box, board: Board, holes: frozenset[int]) -> None:
     """The soil of the whole card, with the board's lines, walls, cliffs and holes."""
     rect = ui.pixels(box)
-    soil = ui.sprites.call(_soil, rect.size, mars.light_of(ui), ui.theme.background, ui.scale)
+    soil = _soil(rect.size, mars.light_of(ui), ui.theme.background, ui.scale)
     area = ui.pixels(board.area).move(-rect.x, -rect.y)
     look = board.grid, holes, (area.x, area.y, area.w, area.h), mars.light_of(ui)
     ui.surface.blit(ui.sprites.call(_terrain, ui.sprites, soil, *look), rect)
@@ -75,6 +76,7 @@ def _part(name: str) -> str:
     return mars.parts_of("above")[name].svg
 
 
+@lru_cache(maxsize=4)  # slow to draw, so it is kept for longer than a sprite
 def _soil(size: tuple[int, int], light: mars.Light, page: Colour, scale: float) -> pygame.Surface:
     """The top is left bare for the legend."""
     (w, h), rng, things = size, random.Random(4), []
