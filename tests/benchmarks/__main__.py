@@ -41,7 +41,7 @@ parser.add_argument("--families", nargs="+", choices=FAMILIES, default=list(FAMI
 parser.add_argument("--gammas", type=float, nargs="+", default=[0.99])
 parser.add_argument("--seed", type=int, default=2027)
 parser.add_argument("--seeds", type=int, default=2, help="how many, in `defaults`")
-parser.add_argument("--training-seconds", type=int, default=6, help="flat out, in `training`")
+parser.add_argument("--training-seconds", type=int, default=10, help="flat out, in `training`")
 if parser.parse_args().full:
     parser.set_defaults(**FULL)
 options = parser.parse_args()

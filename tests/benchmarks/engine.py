@@ -61,6 +61,9 @@ def sampling(options):
         chains[f"random, {size:,} states"] = random_sparse(size, "everywhere", options.seed, 1)[0][
             0
         ]
+    for P in chains.values():  # so that no timed process compiles
+        simulate(Model.from_arrays([P]), steps=2, seed=options.seed).states.max()
+        MarkovChain(P).simulate_indices(2, init=3, num_reps=1)
     shapes = (100, 1000), (10_000, 1000), (1, 10**7 if options.full else 10**6)
     print_header("chain", "episodes × steps", "`simulate`", "QuantEcon", "ratio")
     for (name, P), shape in product(chains.items(), shapes):

@@ -28,7 +28,8 @@ def noting(app):
 def updating(app, dt):
     updates.append(time.time() - began)
     update(app, dt)
-    if updates[-2] < float(sys.argv[3]) <= updates[-1]:
+    if ready and updates[-1] >= float(sys.argv[3]):
+        App.update = update
         print(max(b - a for a, b in zip(updates[1:], updates[2:])), flush=True)
 update, updates, App.draw, App.update = App.update, [0], noting, updating
 game.cli.main(["open", sys.argv[2]])

@@ -40,8 +40,12 @@ def is_local(model: Model) -> bool:
 
 def sweeps_worth_an_evaluation(model: Model) -> int:
     """Roughly. Evaluating is dear only on a large grid, where its cost grows with the side."""
-    is_large_grid = is_local(model) and not is_narrow(model)
-    return math.isqrt(len(model.states)) // 5 if is_large_grid else 1
+    return _shorter_side(model) // 5 if is_local(model) and not is_narrow(model) else 1
+
+
+def _shorter_side(model: Model) -> int:
+    """That of the grid, if the model is one."""
+    return min(model.extent.bandwidth, math.isqrt(len(model.states)))
 
 
 def policy_values(model: Model, choices: Indices) -> Floats:
@@ -55,7 +59,6 @@ def policy_values(model: Model, choices: Indices) -> Floats:
         return V
     found = None
     if len(choices) > ALWAYS_FACTORISED:
-        # Where states mix, factors fill the memory, and iterating is at its quickest.
         found = _downstream(model, choices, equations) if is_local(model) else _iterated(equations)
     return sparse.factorised(equations) if found is None else found
 
@@ -70,26 +73,25 @@ def _downstream(model: Model, choices: Indices, equations: Equations) -> Floats 
 
     def solve(reward: Floats) -> Floats | None:
         V, paid = np.zeros(len(reward)), ordered._replace(reward=reward[ordered.state])
-        return V if refine(paid, V, 1e-10, most_steps=math.isqrt(len(V)) // 2) else None
+        return V if refine(paid, V, 1e-10, most_steps=_shorter_side(model) // 2) else None
 
     V = sparse.corrected(equations, solve)
     if V is None or (abs(sparse.residual_of(equations, V)) > 4 * _rounding(equations, V)).any():
-        return None  # huge values have drowned the others
+        return None  # large values have drowned the digits of tiny ones
     return V
 
 
-def _rounding(equations: Equations, V: Floats) -> Floats:
+def _rounding(equations: Equations, V: Floats, least_size: float = 0.0) -> Floats:
     """How much of each equation's residual may be rounding."""
-    paid = abs(equations.reward)
-    least_size = paid.min(where=paid > 0, initial=abs(V).max())
     later = np.add.reduceat(equations.weight * abs(V)[equations.next_state], equations.first[:-1])
-    rounding: Floats = 2 * EPSILON * (paid + abs(V) + later + least_size)
+    rounding: Floats = 2 * EPSILON * (abs(equations.reward) + abs(V) + later + least_size)
     return rounding
 
 
 def _iterated(equations: Equations) -> Floats | None:
     """Corrects V until each equation holds to its own rounding. None if that stalls.
 
+    This is for states that mix, where factors fill the memory and iterating is at its quickest.
     A residual that is only rounding is left out, or that of a huge value would drown the others.
     """
 
@@ -98,9 +100,10 @@ def _iterated(equations: Equations) -> Floats | None:
 
     is_slow = sparse.is_local_but_for_rare_moves(equations)
     solve = sparse.helped_by_likely_moves(equations) if is_slow else by_passes
-    V = np.zeros(len(equations.reward))
+    V, paid = np.zeros(len(equations.reward)), abs(equations.reward)
     for _ in range(sparse.MOST_CORRECTIONS):
-        residual, rounding = sparse.residual_of(equations, V), _rounding(equations, V)
+        rounding = _rounding(equations, V, paid.min(where=paid > 0, initial=abs(V).max()))
+        residual = sparse.residual_of(equations, V)
         if (abs(residual) <= 4 * rounding).all():
             return V
         residual[abs(residual) <= rounding], correction = 0, np.zeros(len(V))

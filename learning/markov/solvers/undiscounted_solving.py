@@ -41,9 +41,8 @@ def solve_undiscounted(model: Model, look_ahead: bool) -> Answer:
         policy, V, more = last_round(solver.rounds(policy))
         rounds += more
         error_bound, promising = _prove_bound(solver, policy, V)
-        if np.array_equal(promising, policy) or not _gains_slowly(
-            solver, promising, V, error_bound
-        ):
+        is_new = not np.array_equal(promising, policy)
+        if not (is_new and _gains_slowly(solver, promising, V, error_bound)):
             break
         policy = promising
     if error_bound == math.inf:

@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from learning import InputError, Model, solve, sweep
+from learning.markov.building import build_model
 from learning.markov.catalog import built_in
+from learning.markov.dynamics import joined
 from learning.markov.solvers.undiscounted import NoValuesError
 from learning.markov.solving import METHODS
 from learning.markov.worlds import driven_rover, grid_world
@@ -129,6 +131,24 @@ def test_iterating_gives_each_value_the_digits_that_factorising_does(policy, pit
     iterated = solve(model, policy=policy).values
     monkeypatch.setattr("learning.markov.solvers.linear.ALWAYS_FACTORISED", 10**6)
     assert_allclose(iterated, solve(model, policy=policy).values, rtol=1e-14)
+
+
+def test_the_tiny_chance_of_a_far_exit_keeps_its_digits(monkeypatch):
+    exits = [(0, 0), (59, 59)]
+    model = grid_world(60, 60, terminals=exits, rewards={(59, 59): 1}, slip=0.2, gamma=1)
+    chances = solve(model, policy="up:0.5,left:0.5").values
+    assert 0 < chances[40 * 60 + 40] < 1e-20
+    monkeypatch.setattr("learning.markov.solvers.linear.ALWAYS_FACTORISED", 10**6)
+    assert_allclose(chances, solve(model, policy="up:0.5,left:0.5").values, rtol=1e-12)
+
+
+def test_a_tiny_chance_of_ending_on_a_large_grid_loses_no_digits():
+    P, _ = grid(3_600, "everywhere", seed=1)
+    table = Model.from_arrays([(P[0] + P[3]) / 2]).outcomes()
+    going_on = table._replace(probability=table.probability * (1 - 2.0**-40))
+    ending = table._replace(probability=table.probability * 2.0**-40, ends=True)
+    model = build_model(3_600, 1, joined(going_on, ending), gamma=1, state_reward=1)
+    assert_allclose(solve(model).values, 2.0**40, rtol=1e-13)
 
 
 def test_a_large_model_that_mixes():
