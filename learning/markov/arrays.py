@@ -151,8 +151,9 @@ def _outcomes(matrix: Any, block: range, action: int) -> Outcomes:
         next_state, probability = matrix.indices[entries], matrix.data[entries]
     else:
         rows = matrix[block.start : block.stop]
-        row, next_state = np.array(np.nonzero(rows), np.int32)
-        probability = rows[row, next_state]
+        listed = np.flatnonzero(rows != 0)
+        row, next_state = np.array(np.divmod(listed, rows.shape[1]), np.int32)
+        probability = rows.take(listed)
     return Outcomes(block.start + row, np.full_like(row, action), next_state, probability)
 
 

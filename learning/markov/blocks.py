@@ -1,7 +1,7 @@
 """Building a large model a few states at a time, which takes little more memory than the model."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from learning.markov.dynamics import Dynamics, Extent, Outcomes
 
-OUTCOMES_IN_A_BLOCK = 32_000
+OUTCOMES_IN_A_BLOCK = 48_000
 """So few stay in the processor's cache while they are checked and sorted."""
 
 
@@ -29,16 +29,19 @@ def state_ranges(states: int, actions: int, outcomes: int) -> Iterator[range]:
 
 
 def stacked(
-    blocks: Iterable[tuple[Dynamics, Extent]], states: int, most_pairs: int, most_outcomes: int
+    blocks: Iterator[tuple[Dynamics, Extent]], states: int, most_pairs: int, most_outcomes: int
 ) -> tuple[Dynamics, Extent]:
     """The blocks as one. Each numbers its own pairs and outcomes from 0."""
+    first = next(blocks)
+    if len(first[0].state_reward) == states:
+        return first
     first_pair, state_reward = _Column(states + 1, np.int32), _Column(states, np.float64)
     first_outcome, action = _Column(most_pairs + 1, np.int32), _Column(most_pairs, np.int32)
     expected_reward, extents = _Column(most_pairs, np.float64), []
     next_state, ends = _Column(most_outcomes, np.int32), _Column(most_outcomes, np.bool_)
     probability, reward = _Column(most_outcomes, np.float64), _Column(most_outcomes, np.float64)
     first_pair.length = first_outcome.length = 1  # both begin with 0
-    for block, extent in blocks:
+    for block, extent in chain([first], blocks):
         first_pair.extend(block.first_pair[1:] + action.length)
         state_reward.extend(block.state_reward)
         first_outcome.extend(block.first_outcome[1:] + next_state.length)

@@ -130,7 +130,7 @@ def _pair_name(table: Outcomes, at: Any, states: Names, actions: Names) -> str:
 
 def _with_terminals(table: Outcomes, block: range, terminal: Flags) -> Outcomes:
     """The outcomes that can happen, with the one outcome of each terminal state."""
-    possible = (table.probability > 0) & ~terminal[table.state]
+    possible = (table.probability > 0) & ~terminal.take(table.state)
     if not possible.all():
         table = selected(table, possible)
     last = block.start + np.flatnonzero(terminal[block.start : block.stop])

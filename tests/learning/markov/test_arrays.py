@@ -123,7 +123,7 @@ def test_a_mistake_in_a_late_block_is_named(chance, message):
 
 
 def test_building_takes_little_more_memory_than_the_model():
-    arrays = random_sparse(30_000, "everywhere", seed=1)
+    arrays = random_sparse(60_000, "everywhere", seed=1)
     tracemalloc.start()
     model = Model.from_arrays(*arrays)
     kept, peak = tracemalloc.get_traced_memory()
