@@ -23,6 +23,7 @@ FRAMES_A_SECOND = 60
 SMALLEST_WINDOW = (800, 520)
 TASK_BAR = 48  # points, on Windows 11; a title bar needs less
 LONGEST_STEP = 0.1
+IDLE_FRAMES_BEFORE_COLLECTING = 5 * FRAMES_A_SECOND
 
 
 def open_window(arguments: argparse.Namespace) -> None:
@@ -60,7 +61,7 @@ def collect_garbage_gently() -> None:
 
 
 def _run(window: pygame.Window, app: App, tab: str, request: Request) -> None:
-    clock, fullscreen = pygame.Clock(), app.settings.fullscreen
+    clock, fullscreen, idle_frames = pygame.Clock(), app.settings.fullscreen, 0
     app.go_to(tab, request)
     while app.running:
         events = pygame.event.get()
@@ -69,9 +70,12 @@ def _run(window: pygame.Window, app: App, tab: str, request: Request) -> None:
         for event in events:
             app.handle(event)
         app.update(min(LONGEST_STEP, clock.get_time() / 1000))
-        if app.needs_frame:
+        idle_frames = 0 if app.needs_frame else idle_frames + 1
+        if not idle_frames:
             app.draw()
             window.flip()
+        elif idle_frames == IDLE_FRAMES_BEFORE_COLLECTING:
+            gc.collect()  # frees what `collect_garbage_gently` leaves, such as an earlier agent
         if app.settings.fullscreen != fullscreen:
             fullscreen = app.settings.fullscreen
             _set_fullscreen(window, fullscreen)
