@@ -24,7 +24,7 @@ from learning.markov.files.loading import load_model
 from learning.markov.layouts import Grid
 from learning.markov.model import Model
 from learning.markov.policy_forms import Policy
-from learning.markov.worlds import MOVES
+from learning.markov.worlds import move_names
 from learning.notation import write_fraction, write_number
 
 LARGEST_GRID = 20
@@ -121,13 +121,8 @@ def _print_grid(grid: Grid, caption: str, cells: Sequence[str]) -> None:
 
 def action_labels(model: Model) -> dict[str, str]:
     """Each action's name as it is printed: a move that is only a number gets its direction."""
-    directions = model.layout.directions if isinstance(model.layout, Grid) else ()
-    words = {direction: word for word, direction in MOVES.items()}
-    return {name: name for name in model.actions} | {
-        name: f"{name} {words[direction]}"
-        for name, direction in zip(model.actions, directions, strict=False)
-        if name.isdigit() and direction in words
-    }
+    moves = move_names(model)
+    return {name: f"{name} {moves[name]}" if name in moves else name for name in model.actions}
 
 
 def print_values(

@@ -93,6 +93,17 @@ def _rover(
     )
 
 
+def move_names(model: Model) -> dict[str, str]:
+    """Gymnasium only numbers a grid's actions. This gives the way that each of those points."""
+    directions = model.layout.directions if isinstance(model.layout, Grid) else ()
+    names = {direction: name for name, direction in MOVES.items()}
+    return {
+        action: names[direction]
+        for action, direction in zip(model.actions, directions, strict=False)
+        if action.isdigit() and direction in names
+    }
+
+
 def bandit(means: Sequence[float], spread: float = 1.0, **details: Any) -> Model:
     """One state, where each action ends the episode and pays its mean plus `normal_noise`."""
     defaults: dict[str, Any] = {"gamma": 1, "name": "bandit", "layout": Graph()}

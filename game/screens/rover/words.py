@@ -1,10 +1,10 @@
 """States and actions as a sentence names them: a bare number would read as a value."""
 
 from game.screens.rover.derived import remembered_across_gamma
-from learning.markov.layouts import Chart, Grid
+from learning.markov.layouts import Chart
 from learning.markov.model import Model
 from learning.markov.names import Names
-from learning.markov.worlds import MOVES
+from learning.markov.worlds import move_names
 
 
 def state_in_words(model: Model, state: int) -> str:
@@ -17,12 +17,9 @@ def action_in_words(model: Model, action: int) -> str:
 
 @remembered_across_gamma
 def action_names(model: Model) -> Names:
-    """Gymnasium only numbers its actions, so on a grid they go by the way that they point."""
-    ways = model.layout.directions if isinstance(model.layout, Grid) else ()
-    names = {way: name for name, way in MOVES.items()}
-    if ways and len(names.keys() & ways) == len(ways) and all(map(str.isdigit, model.actions)):
-        return Names("action", [names[way] for way in ways])
-    return model.actions
+    """Numbered moves go by their directions, if those tell all the actions apart."""
+    moves = list(move_names(model).values())
+    return Names("action", moves) if len(set(moves)) == len(model.actions) else model.actions
 
 
 def clipped(name: str, letters: int) -> str:

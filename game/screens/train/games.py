@@ -41,7 +41,7 @@ def _draw_game(ui: Ui, state: TrainState, viewer: Viewer, box: Box, backup: Back
     place, rest = box.cut_left(min(box.h * board_aspect(board), widest), GAP + 4)
     setup = state.playback.trainer.setup
     has_two_lanes = setup.opponent == SELF and not setup.has_patterns
-    options = state.playback.still.options
+    options = state.playback.snapshot.options
     values = learned_values(options) if viewer.agent_is_to_move else {}
     draw_board(ui, "train", place, board, viewer.position, values, state.session.settings.fractions)
     tip = "Each number is the value of moving there, for whoever is to move. Dashed: never tried."

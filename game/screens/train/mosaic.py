@@ -15,7 +15,7 @@ from game.ui.box import Box, Point
 from game.ui.controls import Control
 from game.ui.interface import Ui
 from game.ui.theme import GAP, NUMBER, SMALL, SMALL_NUMBER, STRONG, Theme, mixed
-from learning.tictactoe.analysis.table_view import Still, Tiles
+from learning.tictactoe.analysis.table_view import TableSnapshot, Tiles
 
 KEY = "train.mosaic"
 LABEL_WIDTH = 12
@@ -64,28 +64,28 @@ class Layout(NamedTuple):
         return self.nearest(x + self.side / 2, y + self.side / 2)
 
 
-def draw_mosaic(ui: Ui, state: TrainState, box: Box, still: Still) -> None:
+def draw_mosaic(ui: Ui, state: TrainState, box: Box, snapshot: TableSnapshot) -> None:
     scale = ui.scale
     labels, box = box.cut_bottom(14, 5)
-    counts = tuple(len(tiles.positions) for tiles in still.mosaic)
+    counts = tuple(len(tiles.positions) for tiles in snapshot.mosaic)
     layout = _layout(counts, ui.pixels(box).size, round(LABEL_WIDTH * scale), round(5 * scale))
-    ui.surface.blit(ui.sprites.call(_picture, layout, still, ui.theme), ui.pixels(box))
+    ui.surface.blit(ui.sprites.call(_picture, layout, snapshot, ui.theme), ui.pixels(box))
 
     def place(tile: Tile) -> Box:
         x, y = layout.corner(tile)
         return Box(box.x + x / scale, box.y + y / scale, layout.side / scale, layout.side / scale)
 
-    for tiles, block in zip(still.mosaic, layout.blocks, strict=True):
+    for tiles, block in zip(snapshot.mosaic, layout.blocks, strict=True):
         left, width = box.x + block.left / scale, (block.columns * layout.side - 1) / scale
         ui.rule((left, box.bottom + 2), (left + width, box.bottom + 2), ui.theme.faint)
         room = ui.text_width(str(tiles.move), SMALL_NUMBER) + 2
         label = Box.around((left + width / 2, labels.centre[1]), room, SMALL_NUMBER.line_height)
         ui.text(str(tiles.move), label, SMALL_NUMBER, ui.theme.muted, "centre")
     if state.playback.viewer:
-        _draw_path(ui, [place(tile).centre for tile in _path(still)])
+        _draw_path(ui, [place(tile).centre for tile in _path(snapshot)])
     if tile := _offer(ui, state, box, layout):
         ui.outline(place(tile).inset(-2), ui.theme.text, 2, 1.5)
-        ui.overlay(partial(_draw_card, ui, state, still.mosaic[tile[0]], tile[1], place(tile)))
+        ui.overlay(partial(_draw_card, ui, state, snapshot.mosaic[tile[0]], tile[1], place(tile)))
 
 
 def _offer(ui: Ui, state: TrainState, box: Box, layout: Layout) -> Tile | None:
@@ -109,10 +109,10 @@ def _offer(ui: Ui, state: TrainState, box: Box, layout: Layout) -> Tile | None:
 
 
 @lru_cache(maxsize=2)
-def _path(still: Still) -> list[Tile]:
+def _path(snapshot: TableSnapshot) -> list[Tile]:
     """The tiles of the game on show, if the mosaic has them all."""
-    steps = list(zip(still.path, still.mosaic, strict=False))
-    if any(len(tiles.positions) < tiles.total for tiles in still.mosaic):
+    steps = list(zip(snapshot.path, snapshot.mosaic, strict=False))
+    if any(len(tiles.positions) < tiles.total for tiles in snapshot.mosaic):
         return []
     return [(move, tiles.positions.index(position)) for move, (position, tiles) in enumerate(steps)]
 
@@ -178,10 +178,10 @@ def _palette(theme: Theme) -> list[tuple[int, ...]]:
     return [*scale, theme.card, mixed(theme.card, theme.faint, 0.45)]
 
 
-def _picture(layout: Layout, still: Still, theme: Theme) -> pygame.Surface:
+def _picture(layout: Layout, snapshot: TableSnapshot, theme: Theme) -> pygame.Surface:
     """A position that has never been visited is only a dot."""
-    values = np.concatenate([tiles.values for tiles in still.mosaic])
-    known = np.concatenate([(tiles.visits > 0) | tiles.finished for tiles in still.mosaic])
+    values = np.concatenate([tiles.values for tiles in snapshot.mosaic])
+    known = np.concatenate([(tiles.visits > 0) | tiles.finished for tiles in snapshot.mosaic])
     shades = np.rint(values * (SHADES - 1))[:, None]
     parts = np.where(known[:, None], shades, [GROUND, UNVISITED])
     pixels = np.append(parts, GROUND).astype(np.uint8).take(_sources(layout))

@@ -13,14 +13,14 @@ from learning.tictactoe.records import Option
 
 def draw_openings(ui: Ui, state: TrainState, box: Box) -> Box:
     """Along the top of the box. Gives the room that is left."""
-    board, still = state.playback.board, state.playback.still
+    board, snapshot = state.playback.board, state.playback.snapshot
     if not board.is_enumerable:
         return _draw_columns(ui, state, box)
     side = max(29, 102 / board.rows, min(0.33 * box.h / board.rows, 0.36 * box.w / board.columns))
     top, rest = box.cut_top(side * board.rows, TIGHT + 2)
     place, words = top.cut_left(side * board.columns, GAP)
     tiles = place.grid(board.rows, board.columns, 2)
-    for option, tile in zip(still.openings.values(), tiles, strict=True):
+    for option, tile in zip(snapshot.openings.values(), tiles, strict=True):
         _draw_value(ui, state, tile, option)
     ui.explain("train.openings", place, "The value of each first move. Hollow: never tried.")
     _draw_caption(ui, state, words)
@@ -40,7 +40,7 @@ def _draw_columns(ui: Ui, state: TrainState, box: Box) -> Box:
     labels, top = top.cut_left(ui.text_width("Learned", SMALL), TIGHT)
     for label, place in zip(("Learned", "Exact"), labels.rows([3, 2], 2), strict=True):
         ui.text(label, place, SMALL, theme.muted)
-    openings = state.playback.still.openings
+    openings = state.playback.snapshot.openings
     for (column, option), place in zip(openings.items(), top.columns(7, 3), strict=True):
         chip, result = place.rows([3, 2], 2)
         _draw_value(ui, state, chip, option)

@@ -13,7 +13,7 @@ from learning.tictactoe.analysis.pattern_view import (
     NOT_YET_PLAYABLE,
     PLAYABLE,
     Filling,
-    PatternStill,
+    PatternSnapshot,
     WeightedLine,
 )
 from learning.tictactoe.rules.board import Board
@@ -22,15 +22,15 @@ _WEIGHT_HEIGHT = 16
 _IN_WORDS = {PLAYABLE: "free", NOT_YET_PLAYABLE: "free but not yet playable"}
 
 
-def draw_patterns(ui: Ui, state: TrainState, box: Box, still: PatternStill) -> None:
+def draw_patterns(ui: Ui, state: TrainState, box: Box, snapshot: PatternSnapshot) -> None:
     heading, box = box.cut_top(STRONG.line_height, 4)
     ui.text("Weights of open lines, after X has moved", heading, STRONG)
-    count = f"{still.weights_in_use:,} weights in use, for {still.positions:,} positions"
+    count = f"{snapshot.weights_in_use:,} weights in use, for {snapshot.positions:,} positions"
     foot, box = box.cut_bottom(17, 4)
     ui.text(count, foot, SMALL, ui.theme.muted)
     tip = "A table needs a number for each position. A weight serves all that hold its pattern."
     ui.explain("train.weights", foot, tip)
-    rows = {"Best for X": still.liked, "Worst for X": still.disliked}
+    rows = {"Best for X": snapshot.liked, "Worst for X": snapshot.disliked}
     for (title, lines), row in zip(rows.items(), box.rows(2, TIGHT), strict=True):
         words, row = row.cut_left(ui.text_width("Learned", SMALL), TIGHT)
         words = words.centred(words.w, 2 * SMALL.line_height)

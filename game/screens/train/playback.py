@@ -12,8 +12,8 @@ from game.screens.train.trainer import Sample, Trainer
 from game.screens.train.viewer import Viewer
 from game.ui.jobs import Job
 from learning.tictactoe.agent import MAX_GAMES
-from learning.tictactoe.analysis.pattern_view import PatternStill
-from learning.tictactoe.analysis.table_view import Still
+from learning.tictactoe.analysis.pattern_view import PatternSnapshot
+from learning.tictactoe.analysis.table_view import TableSnapshot
 from learning.tictactoe.rules.board import Board
 
 MOST_SAMPLES = 36
@@ -48,10 +48,10 @@ class Playback:
         return self.viewer.games if self.viewer else self.trainer.agent.games
 
     @property
-    def still(self) -> Still | PatternStill:
+    def snapshot(self) -> TableSnapshot | PatternSnapshot:
         if not self.viewer:
-            return self.trainer.sample.still
-        return self.viewer.before_backup if self.awaits_guess else self.viewer.still
+            return self.trainer.sample.snapshot
+        return self.viewer.before_backup if self.awaits_guess else self.viewer.snapshot
 
     @property
     def curves(self) -> AnyCurves | None:

@@ -14,7 +14,7 @@ from game.screens.train.table import draw_table
 from game.ui.interface import Ui
 from game.ui.theme import GAP
 from game.ui.widgets import button, card, waiting
-from learning.tictactoe.analysis.table_view import Still
+from learning.tictactoe.analysis.table_view import TableSnapshot
 from learning.tictactoe.rules.board import CLASSIC
 
 
@@ -54,11 +54,11 @@ class TrainScreen(Screen):
             curves, values = rest.columns(2, GAP)
             draw_games(ui, state, card(ui, games), backup)
             draw_curves(ui, state, card(ui, curves))
-            rest, still = draw_openings(ui, state, card(ui, values)), state.playback.still
-            if isinstance(still, Still):
-                draw_table(ui, state, rest, still)
+            rest, snapshot = draw_openings(ui, state, card(ui, values)), state.playback.snapshot
+            if isinstance(snapshot, TableSnapshot):
+                draw_table(ui, state, rest, snapshot)
             else:
-                draw_patterns(ui, state, rest, still)
+                draw_patterns(ui, state, rest, snapshot)
         working = working_of(backup) if backup else None
         draw_strip(ui, self.session, areas.strip, sentence(state), working)
         draw_panel(ui, state, areas.panel)

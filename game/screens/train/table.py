@@ -7,12 +7,12 @@ from game.ui.box import Box
 from game.ui.interface import Ui
 from game.ui.theme import SMALL, STRONG, TIGHT
 from game.ui.widgets import progress_bar
-from learning.tictactoe.analysis.table_view import Still
+from learning.tictactoe.analysis.table_view import TableSnapshot
 
 
-def draw_table(ui: Ui, state: TrainState, box: Box, still: Still) -> None:
-    total = sum(tiles.total for tiles in still.mosaic)
-    is_whole = total == sum(len(tiles.positions) for tiles in still.mosaic)
+def draw_table(ui: Ui, state: TrainState, box: Box, snapshot: TableSnapshot) -> None:
+    total = sum(tiles.total for tiles in snapshot.mosaic)
+    is_whole = total == sum(len(tiles.positions) for tiles in snapshot.mosaic)
     heading, rest = box.cut_top(STRONG.line_height, 4)
     title = "The whole table" if is_whole else "A sample of the table"
     words, heading = heading.cut_left(ui.text_width(title, STRONG), TIGHT)
@@ -21,8 +21,8 @@ def draw_table(ui: Ui, state: TrainState, box: Box, still: Still) -> None:
     fits = ui.text_width(hint, SMALL) < heading.w
     ui.text(hint if fits else hint.partition(";")[0], heading, SMALL, ui.theme.muted)
     seen, rest = rest.cut_bottom(17, 2)
-    _draw_visited(ui, seen, still.visited_share, total)
-    draw_mosaic(ui, state, rest, still)
+    _draw_visited(ui, seen, snapshot.visited_share, total)
+    draw_mosaic(ui, state, rest, snapshot)
 
 
 def _draw_visited(ui: Ui, box: Box, share: float, total: int) -> None:

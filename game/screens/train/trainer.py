@@ -8,8 +8,8 @@ from typing import NamedTuple
 from game.screens.train.measurements import Measurements
 from game.screens.train.setup import Setup
 from learning.tictactoe.agent import Agent
-from learning.tictactoe.analysis.pattern_view import PatternStill, pattern_still
-from learning.tictactoe.analysis.table_view import NO_GAME, Still, still
+from learning.tictactoe.analysis.pattern_view import PatternSnapshot, pattern_snapshot
+from learning.tictactoe.analysis.table_view import NO_GAME, TableSnapshot, table_snapshot
 from learning.tictactoe.curves import next_checkpoint
 from learning.tictactoe.records import Game
 from learning.tictactoe.settings import default_games
@@ -25,8 +25,8 @@ class Sample(NamedTuple):
     number: int
     epsilon: float  # for the next game
     game: Game
-    still: Still | PatternStill
-    before: PatternStill | None = None  # a table's backups can be taken back, but not these
+    snapshot: TableSnapshot | PatternSnapshot
+    before: PatternSnapshot | None = None  # a table's backups can be taken back, but not these
 
 
 class Trainer:
@@ -81,7 +81,7 @@ def _sample_after(agent: Agent, games: int) -> Sample:
     """Trains for a few games, and watches the last."""
     for _ in agent.training(games - 1):
         pass
-    before = pattern_still(agent) if agent.has_patterns else None
+    before = pattern_snapshot(agent) if agent.has_patterns else None
     game = agent.train_and_watch() if games else NO_GAME
-    after = pattern_still(agent) if before else still(agent, game, game)
+    after = pattern_snapshot(agent) if before else table_snapshot(agent, game, game)
     return Sample(agent.games, agent.epsilon, game, after, before)

@@ -3,8 +3,13 @@
 from game.screens.quiz import Quiz
 from game.screens.tictactoe.narration import working_of
 from game.screens.train.trainer import Trainer
-from learning.tictactoe.analysis.pattern_view import PatternStill, during
-from learning.tictactoe.analysis.table_view import Still, before_last_backup, moments, still
+from learning.tictactoe.analysis.pattern_view import PatternSnapshot, during
+from learning.tictactoe.analysis.table_view import (
+    TableSnapshot,
+    before_last_backup,
+    moments,
+    table_snapshot,
+)
 from learning.tictactoe.records import Backup, Game
 
 
@@ -63,9 +68,9 @@ class Viewer:
     def move(self, steps: int) -> None:
         self._index += steps
         self.chosen_backup: Backup | None = None
-        self.still = self.before_backup = self._still_at(self.moment)
+        self.snapshot = self.before_backup = self._snapshot_at(self.moment)
         if self.backup:
-            self.before_backup = self._still_at(before_last_backup(self.moment))
+            self.before_backup = self._snapshot_at(before_last_backup(self.moment))
 
     def reveal_earlier(self, quiz: Quiz) -> None:
         """Only the newest backup is asked for: the table already shows the others."""
@@ -73,8 +78,8 @@ class Viewer:
             if backup is not self.backup and quiz.hides(working_of(backup)):
                 quiz.reveal(working_of(backup))
 
-    def _still_at(self, moment: Game) -> Still | PatternStill:
-        before, after = self._sample.before, self._sample.still
-        if before and isinstance(after, PatternStill):
+    def _snapshot_at(self, moment: Game) -> TableSnapshot | PatternSnapshot:
+        before, after = self._sample.before, self._sample.snapshot
+        if before and isinstance(after, PatternSnapshot):
             return during(self._agent.board, self._game, moment, before, after)
-        return still(self._agent, self._game, moment)
+        return table_snapshot(self._agent, self._game, moment)

@@ -28,8 +28,8 @@ class WeightedLine(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class PatternStill:
-    """A picture of the patterns, which shares nothing with the agent."""
+class PatternSnapshot:
+    """The patterns at one moment. It shares nothing with the agent."""
 
     weights_in_use: int
     positions: int  # that those weights have to serve
@@ -39,7 +39,7 @@ class PatternStill:
     options: Mapping[int, Option]  # of whoever is to move
 
 
-def pattern_still(agent: Agent) -> PatternStill:
+def pattern_snapshot(agent: Agent) -> PatternSnapshot:
     """Between two games. The larger patterns are left out, as a line is easier to read."""
     board, V = agent.board, agent.patterns
     fillings, indexes = _fillings_of_lines(board, V.symmetric)
@@ -51,13 +51,13 @@ def pattern_still(agent: Agent) -> PatternStill:
     )
     positions = agent.graph.size - 1 if board.is_enumerable else CONNECT_FOUR_POSITIONS
     in_use, openings = round(V.used_share * V.learned.size), agent.options(board.empty)
-    return PatternStill(in_use, positions, liked, disliked, openings, openings)
+    return PatternSnapshot(in_use, positions, liked, disliked, openings, openings)
 
 
 def during(
-    board: Board, game: Game, moment: Game, before: PatternStill, after: PatternStill
-) -> PatternStill:
-    """The picture at a `moment` of `game`. It changes when the last backup has been made."""
+    board: Board, game: Game, moment: Game, before: PatternSnapshot, after: PatternSnapshot
+) -> PatternSnapshot:
+    """The snapshot at a `moment` of `game`. It changes when the last backup has been made."""
     if not moment.moves:
         return before
     if len(moment.moves) == len(game.moves):

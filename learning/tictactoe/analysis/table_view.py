@@ -65,8 +65,8 @@ def _layout(
 
 
 @dataclass(frozen=True, eq=False)
-class Still:
-    """A picture of the table, which shares nothing with the agent."""
+class TableSnapshot:
+    """The table at one moment. It shares nothing with the agent."""
 
     visited_share: float
     openings: Mapping[int, Option]
@@ -92,14 +92,16 @@ def before_last_backup(moment: Game) -> Game:
     return replace(moment, moves=(*moment.moves[:-1], *latest))
 
 
-def still(agent: Agent, game: Game, moment: Game) -> Still:
+def table_snapshot(agent: Agent, game: Game, moment: Game) -> TableSnapshot:
     """The table at a `moment` of `game`, which is the last that `agent` has played."""
     graph, empty = agent.graph, agent.board.empty
     positions = [move.position for move in moment.moves]
     path = tuple(graph.positions(graph.nodes(positions).astype(int))) if positions else ()
     with _taken_back(agent, game, moment):
         options = agent.options(positions[-1] if positions else empty)
-        return Still(agent.visited_share, agent.options(empty), mosaic(agent), options, path)
+        return TableSnapshot(
+            agent.visited_share, agent.options(empty), mosaic(agent), options, path
+        )
 
 
 @contextmanager

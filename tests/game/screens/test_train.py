@@ -193,12 +193,12 @@ def test_in_self_play_the_arrows_of_x_are_above_those_of_o(user):
 def test_stepping_back_shows_each_earlier_frame_again(user):
     def picture():
         state = user.screen.state
-        values = np.concatenate([tiles.values for tiles in state.playback.still.mosaic])
+        values = np.concatenate([tiles.values for tiles in state.playback.snapshot.mosaic])
         return (
             state.playback.games,
             state.playback.viewer.moment,
             values.tolist(),
-            state.playback.still.visited_share,
+            state.playback.snapshot.visited_share,
         )
 
     pictures = []
@@ -222,7 +222,7 @@ def test_a_hidden_result_is_nowhere_in_the_table_and_the_run_waits(user):
     entry = agent_of(user).graph.node(backup.position) - 1
 
     def in_mosaic():
-        return np.concatenate([tiles.values for tiles in state.playback.still.mosaic])[entry]
+        return np.concatenate([tiles.values for tiles in state.playback.snapshot.mosaic])[entry]
 
     user.wait(1)
     assert (state.playback.viewer.backup, in_mosaic()) == (backup, 0.5)

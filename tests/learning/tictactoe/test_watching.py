@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 
 from learning import Agent
-from learning.tictactoe.analysis.table_view import NO_GAME, before_last_backup, moments, still
+from learning.tictactoe.analysis.table_view import (
+    NO_GAME,
+    before_last_backup,
+    moments,
+    table_snapshot,
+)
 
 
 def values_of(picture):
@@ -16,7 +21,7 @@ def test_a_game_is_taken_back_to_the_table_before_it_and_leaves_no_trace(opponen
         before = agent.copy()
         game = agent.train_and_watch()
         after = agent.copy()
-        start = still(agent, game, NO_GAME)
+        start = table_snapshot(agent, game, NO_GAME)
         assert np.array_equal(values_of(start), before.table.values[1:])
         assert start.visited_share == before.visited_share
         assert all(map(np.array_equal, agent.table, after.table))
@@ -33,7 +38,7 @@ def test_each_moment_adds_at_most_one_backup_which_changes_one_value():
     for stage in (stage for stage in stages if stage.moves and stage.moves[-1].backups):
         backup = stage.backups[-1]
         entry = agent.graph.node(backup.position) - 1
-        earlier = values_of(still(agent, game, before_last_backup(stage)))
-        later = values_of(still(agent, game, stage))
+        earlier = values_of(table_snapshot(agent, game, before_last_backup(stage)))
+        later = values_of(table_snapshot(agent, game, stage))
         assert (earlier[entry], later[entry]) == (backup.old_value, backup.new_value)
         assert np.array_equal(np.delete(earlier, entry), np.delete(later, entry))
