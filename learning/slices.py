@@ -1,6 +1,6 @@
 """Long work as a generator, which yields between short slices and returns its answer."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from typing import TypeVar
 
 Answer = TypeVar("Answer")
@@ -18,6 +18,15 @@ def answer_of(
             answer: Answer = end.value
             return answer
         show(progress)
+
+
+def last_of(snapshots: Iterator[Answer]) -> Generator[None, None, Answer]:
+    """For work that yields ever better answers: the same slices, and then the last answer."""
+    answer = next(snapshots)
+    yield
+    for answer in snapshots:  # noqa: B007
+        yield
+    return answer
 
 
 def meanwhile(

@@ -44,14 +44,14 @@ def run(arguments: argparse.Namespace) -> None:
     else:
         size = counted(len(found.states), "state")
         print(f"{model.name}: a chain with {size}{captions.under(model, policy)}")
-        report = Report(found, arguments.fractions)
-        report.print_classes()
-        report.print_stationary()
-        report.print_absorption(from_start=arguments.start is not None)
+        printer = ChainPrinter(found, arguments.fractions)
+        printer.print_classes()
+        printer.print_stationary()
+        printer.print_absorption(from_start=arguments.start is not None)
         if arguments.steps is not None:
-            report.print_after(arguments.steps, from_each=arguments.start is None)
+            printer.print_after(arguments.steps, from_each=arguments.start is None)
         if arguments.reach is not None:
-            report.print_passage(arguments.reach)
+            printer.print_passage(arguments.reach)
 
 
 def _asked(found: Chain, steps: int | None, target: str | None) -> dict[str, Floats]:
@@ -77,7 +77,7 @@ def _as_json(
     }
 
 
-class Report:
+class ChainPrinter:
     def __init__(self, found: Chain, fractions: bool) -> None:
         self.chain, self.fractions = found, fractions
 
@@ -125,12 +125,12 @@ class Report:
         found, after = self.chain, f"after {counted(steps, 'step')}"
         columns = {"at the start": found.model.start, after: found.after(steps)}
         # Pⁿ soon comes within rounding of its limit, whose fractions are not its own.
-        report = Report(found, self.fractions and floats_can_tell(found.model, steps))
-        report._print(f"The distribution {after}", columns)
+        printer = ChainPrinter(found, self.fractions and floats_can_tell(found.model, steps))
+        printer._print(f"The distribution {after}", columns)
         if from_each and len(found.states) <= MOST_COLUMNS:
             power = np.array([found.after(steps, state) for state in range(len(found.states))])
             caption = f"P{superscript(steps)}: a row for each state that it may start in"
-            report._print(caption, dict(zip(found.states, power.T, strict=True)))
+            printer._print(caption, dict(zip(found.states, power.T, strict=True)))
 
     def print_passage(self, target: str) -> None:
         chances, steps = self.chain.first_passage(target)

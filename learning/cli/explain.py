@@ -14,6 +14,7 @@ from learning.markov import captions
 from learning.markov.dynamics import Floats
 from learning.markov.episodes import read_episode
 from learning.markov.exact_fractions import can_be_worked_in, exact_iterate, exact_values
+from learning.markov.learners.expected_sarsa import EXPECTED_SARSA
 from learning.markov.learners.methods import METHODS
 from learning.markov.learners.replay import replayed
 from learning.markov.learners.settings import Settings
@@ -68,8 +69,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.episode:
         episode = read_episode(model, " ".join(arguments.episode), policy)
         show.print_notes(episode.notes)
-        steps, alpha = episode.steps, settings
-        sections, results = _episode(model, policy, steps, alpha, fractions)
+        steps = episode.steps
+        sections, results = _episode(model, policy, steps, settings, fractions)
     else:
         sections, results = _backup(model, policy, arguments.state, arguments.sweep, fractions)
     header = ("section", "subject", "formula", "numbers", "result")
@@ -145,7 +146,7 @@ def _heading(setup: Setup, fractions: bool) -> str:
     number, settings = partial(write_number, fractions=fractions), setup.settings
     terms = [f"α = {'1/visits' if settings.alpha is None else number(settings.alpha)}"]
     terms += [f"λ = {number(setup.lambda_)}"] * ("lambda_" in setup.method.settings)
-    terms += [f"ε = {number(setup.epsilon)}"] * ("π" in setup.method.formula)
+    terms += [f"ε = {number(setup.epsilon)}"] * (setup.method is EXPECTED_SARSA)
     first = number(settings.initial_value or 0)
     return f"{setup.method.title}, from {first} everywhere, with {' and '.join(terms)}"
 

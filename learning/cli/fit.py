@@ -1,7 +1,6 @@
 """`valuelab fit`."""
 
 import argparse
-import math
 import sys
 from itertools import chain
 from pathlib import Path
@@ -87,7 +86,7 @@ def _monte_carlo(fitted: Fit) -> dict[str, Floats]:
 
 
 def _or_none(values: Floats) -> list[float | None]:
-    return [None if math.isnan(value) else value for value in values.tolist()]
+    return list(map(show.finite_or_none, values.tolist()))
 
 
 def _as_json(fitted: Fit, worked: dict[str, Updates]) -> dict[str, object]:

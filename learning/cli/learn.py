@@ -154,21 +154,18 @@ def _print_learner(learner: Learner, fractions: bool, is_first_run: bool) -> Non
     policies = {"learned action": learner.policy} if learner.policy else {}
     if learner.policy and exact.policy:
         policies["best action"] = exact.policy
-    if (pi := learner.probabilities) is not None and 1 < len(
-        model.actions
-    ) <= MOST_PROBABILITY_COLUMNS:
-        columns |= {
-            f"π({name})": each for name, each in zip(show.action_labels(model), pi.T, strict=True)
-        }
+    pi = learner.probabilities
+    if pi is not None and 1 < len(model.actions) <= MOST_PROBABILITY_COLUMNS:
+        names = (f"π({name})" for name in show.action_labels(model).values())
+        columns.update(zip(names, pi.T, strict=True))
     proved = show.proved(exact_values(exact)) if fractions else None
     show.print_values(model, columns, policies, 4, {"exact": proved})
     show.print_value_grid(model, "The learned values on the map", values)
     show.print_policy_grid(model, "The learned actions", learner.policy)
-    error = float(abs(values - exact.values)[setup.starts > 0].max())
     what = "The error at the start" if setup.settings.is_from_start else "The largest error"
     share = f", {write_number(100 * learner.error_share, figures=2)}% of max V − min V"
     share *= learner.has_range and learner.error_share > 1e-6
-    print(f"\n{what} is {write_number(error, figures=3)}{share}.")
+    print(f"\n{what} is {write_number(learner.error_at_starts, figures=3)}{share}.")
     if learner.policy and not model.alike:
         print(verdict(learner))
 

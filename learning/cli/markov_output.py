@@ -108,13 +108,12 @@ def print_policy_grid(model: Model, caption: str, policy: Sequence[Sequence[str]
 def _print_grid(grid: Grid, caption: str, cells: Sequence[str]) -> None:
     """One text for each state."""
     text_at = dict(zip(grid.cells, cells, strict=True)) | dict.fromkeys(grid.cliffs, "C")
-    wind = [f"{'↑' if each > 0 else '↓'}{abs(each)}" if each else "0" for each in grid.wind]
     rows = [
         [text_at.get(cell, "#") for cell in range(first, first + grid.columns)]
         for first in range(0, grid.rows * grid.columns, grid.columns)
     ]
     print_heading(caption)
-    print_cells(rows + [[*wind, "wind"]] * bool(wind))
+    print_cells(rows + [[*grid.wind_labels, "wind"]] * bool(grid.wind))
     if grid.cliffs:
         print("  C is a cliff, which leads back to the start.")
 
@@ -166,6 +165,6 @@ def print_values_csv(
     print_csv(["state", *columns, *["policy"] * bool(policy)], zip(*cells, strict=True))
 
 
-def finite_or_none(error_bound: float) -> float | None:
-    """A bound is infinite where none could be proved, and JSON has no infinity."""
-    return float(error_bound) if error_bound < math.inf else None
+def finite_or_none(number: float) -> float | None:
+    """JSON has no infinity, which a bound is if none could be proved, and no NaN."""
+    return float(number) if math.isfinite(number) else None

@@ -58,8 +58,7 @@ class Diagram:
     def is_readable(self) -> bool:
         if len(self.model.states) > MOST_NODES or len(self._labels) > MOST_ARROWS:
             return False
-        boxes = [(place, self._half_node) for place in self._places]
-        boxes += [arrow.label_box for arrow in self._arrows]
+        boxes = self._boxes(self._arrows)
         return not any(_overlap(*two) for two in combinations(boxes, 2))
 
     @property
@@ -210,8 +209,7 @@ class Diagram:
 
     def _with_labels_apart(self, arrows: list[Arrow], fixed: list[Arrow]) -> list[Arrow]:
         """Each label goes on its arrow or beside it, wherever it hides least."""
-        boxes = [(place, self._half_node) for place in self._places]
-        boxes += [arrow.label_box for arrow in fixed]
+        boxes = self._boxes(fixed)
         placed = []
         for arrow in arrows:
             others = np.concatenate([[], *(a.points for a in arrows + fixed if a is not arrow)])
@@ -228,6 +226,11 @@ class Diagram:
             placed.append(replace(arrow, label_at=min(options, key=lambda each: each[0])[1]))
             boxes.append(placed[-1].label_box)
         return placed
+
+    def _boxes(self, arrows: list[Arrow]) -> list[Box]:
+        """Those of the states, and of the labels of these arrows."""
+        nodes = [(place, self._half_node) for place in self._places]
+        return nodes + [arrow.label_box for arrow in arrows]
 
     def _loop(self, state: int, way: complex, label: str) -> Arrow:
         edge = self._edge(state, way)
@@ -251,8 +254,7 @@ class Diagram:
 
     @cached_property
     def _corners(self) -> tuple[complex, complex]:
-        boxes = [(place, self._half_node) for place in self._places]
-        boxes += [arrow.label_box for arrow in self._arrows]
+        boxes = self._boxes(self._arrows)
         corners = [middle + side * half for middle, half in boxes for side in (-1, 1)]
         points = np.concatenate([corners, *(arrow.points for arrow in self._arrows)])
         low = complex(points.real.min(), points.imag.min())

@@ -58,9 +58,8 @@ class GridMap:
             size = max(5, 32 * self.cell)
             axes.plot(*self._place(self.agent), "o", color=AGENT, mec="white", ms=size, zorder=5)
         if self.grid.wind and self.cell >= SMALLEST_WITH_TEXT:
-            blows = [f"{'↑' if w > 0 else '↓'}{abs(w)}" if w else "0" for w in self.grid.wind]
             top = axes.secondary_xaxis("top")
-            top.set_ticks(range(self.grid.columns), blows)
+            top.set_ticks(range(self.grid.columns), self.grid.wind_labels)
             top.set_xlabel("wind")
             top.tick_params(length=0)
         set_title(axes, self.title)

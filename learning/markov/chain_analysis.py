@@ -141,15 +141,15 @@ class Chain(ResultByState):
     def absorption(self) -> Floats:
         """The chance of ending up in each closed class (a column) from each state (a row)."""
         chances = self._in_closed_class.astype(np.float64)
-        entering = self._leaves @ chances
-        chances[self.transient] = self._gathered(self.transient, entering).clip(0, 1)
+        entering = self._off_diagonal @ chances
+        chances[self.transient] = self._expected_total(self.transient, entering).clip(0, 1)
         return chances
 
     @cached_property
     def steps_to_absorb(self) -> Floats:
         """From each state, the expected steps until the chain is in a closed class."""
         steps = np.zeros(len(self.states))
-        steps[self.transient] = self._gathered(self.transient, np.ones(len(steps)))
+        steps[self.transient] = self._expected_total(self.transient, np.ones(len(steps)))
         return steps
 
     @cached_property
@@ -160,7 +160,7 @@ class Chain(ResultByState):
             "states × transient states", len(self.states) * len(transient), 0, MAX_ENTRIES
         )
         visit = np.arange(len(self.states))[:, np.newaxis] == transient
-        return self._gathered(self.transient, visit.astype(np.float64)).clip(0)
+        return self._expected_total(self.transient, visit.astype(np.float64)).clip(0)
 
     def first_passage(self, target: str | int) -> Passage:
         is_target = np.arange(len(self.states)) == self.states.index_of(target)
@@ -169,17 +169,17 @@ class Chain(ResultByState):
         may_miss = _can_reach(until_there, ~can_arrive)
         chances, steps = (~may_miss).astype(np.float64), np.where(may_miss, np.inf, 0)
         unsure, sure = can_arrive & may_miss, ~may_miss & ~is_target
-        chances[unsure] = self._gathered(unsure, self._leaves @ chances).clip(0, 1)
-        steps[sure] = self._gathered(sure, np.ones(len(steps)))
+        chances[unsure] = self._expected_total(unsure, self._off_diagonal @ chances).clip(0, 1)
+        steps[sure] = self._expected_total(sure, np.ones(len(steps)))
         first_step = self._transitions[np.flatnonzero(is_target)]
         chances[is_target], steps[is_target] = first_step @ chances, 1 + first_step @ steps
         return Passage(chances, steps)
 
-    def _gathered(self, among: Flags, each_visit: Floats) -> Floats:
-        """x = each_visit + Px: what is gathered from each of these states, until they are left."""
+    def _expected_total(self, among: Flags, each_visit: Floats) -> Floats:
+        """x = each_visit + Px: the sum from each of these states, until they are left."""
         if not among.any():
             return each_visit[among]
-        total: Floats = balance(self._leaves, among, 0).solve(each_visit[among], trans="T")
+        total: Floats = balance(self._off_diagonal, among, 0).solve(each_visit[among], trans="T")
         return total + 0.0
 
     @cached_property
@@ -188,10 +188,10 @@ class Chain(ResultByState):
         return sparse.csr_array((probability, (state, next_state)), (len(self.states),) * 2)
 
     @cached_property
-    def _leaves(self) -> Any:
-        leaves = self._transitions - sparse.diags_array(self._transitions.diagonal())
-        check_size(leaves)
-        return leaves
+    def _off_diagonal(self) -> Any:
+        moves = self._transitions - sparse.diags_array(self._transitions.diagonal())
+        check_size(moves)
+        return moves
 
     @cached_property
     def _in_closed_class(self) -> Flags:
@@ -202,7 +202,9 @@ class Chain(ResultByState):
     @cached_property
     def _shares(self) -> Floats:
         shares, recurrent = np.zeros(len(self.states)), ~self.transient
-        shares[recurrent] = stationary_shares(self._leaves, recurrent, self.class_of[recurrent])
+        shares[recurrent] = stationary_shares(
+            self._off_diagonal, recurrent, self.class_of[recurrent]
+        )
         return shares
 
 

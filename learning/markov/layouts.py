@@ -25,6 +25,10 @@ class Grid:
     wind: tuple[int, ...] = ()
     """For each column, how many cells upwards it blows whoever moves from there. Empty for none."""
 
+    @property
+    def wind_labels(self) -> list[str]:
+        return [f"{'↑' if each > 0 else '↓'}{abs(each)}" if each else "0" for each in self.wind]
+
     def cell_of(self, state: int) -> tuple[int, int]:
         """The row and column of a state."""
         return divmod(self.cells[state], self.columns)

@@ -1,6 +1,7 @@
 """Training with learning curves: exact strength, measured at log-spaced checkpoints."""
 
-from collections.abc import Callable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count, pairwise, takewhile
 from typing import NamedTuple
@@ -72,39 +73,44 @@ class Candidate(NamedTuple):
         return Checkpoint(self.games, x, o, unbeatable, self.visited_share)
 
 
-class Run:
-    """Trains a prepared agent, and measures it against its opponent, or `random` in self-play.
-
-    Measuring changes nothing that the agent learns.
-    """
+class MeasuredRun(ABC):
+    """Trains a prepared agent, and measures it now and then, which changes nothing it learns."""
 
     def __init__(self, agent: Agent) -> None:
-        self._agent, self._benchmark = agent, benchmark_of(agent)
-        self.curves = blank_curves(agent.board, self._benchmark)
-        self.measure()
+        self._agent, self._measured_at = agent, agent.games
+        self._add_checkpoint()
 
     def training(self, games: int) -> Iterator[int]:
         """As `Agent.training`, with a point at each checkpoint passed."""
-        return training_with_checkpoints(self._agent, games, self.measure)
+        agent, start = self._agent, self._agent.games
+        while (left := start + games - agent.games) > 0:
+            due = next_checkpoint(agent.board, agent.games)
+            for _ in agent.training(min(left, due - agent.games)):
+                if agent.games == due:
+                    self.measure()
+                yield agent.games - start
 
     def measure(self) -> None:
         """Add a point for now, as at the end of a run, unless there is one."""
-        points = self.curves.checkpoints
-        if not points or points[-1].games < self._agent.games:
-            point = Candidate.of(self._agent).measured(self._benchmark)
-            self.curves = replace(self.curves, checkpoints=(*points, point))
+        if self._measured_at < self._agent.games:
+            self._add_checkpoint()
+            self._measured_at = self._agent.games
+
+    @abstractmethod
+    def _add_checkpoint(self) -> None: ...
 
 
-def training_with_checkpoints(
-    agent: Agent, games: int, measure: Callable[[], None]
-) -> Iterator[int]:
-    start = agent.games
-    while (left := start + games - agent.games) > 0:
-        due = next_checkpoint(agent.board, agent.games)
-        for _ in agent.training(min(left, due - agent.games)):
-            if agent.games == due:
-                measure()
-            yield agent.games - start
+class Run(MeasuredRun):
+    """Measures exactly, against the agent's opponent, or against `random` in self-play."""
+
+    def __init__(self, agent: Agent) -> None:
+        self._benchmark = benchmark_of(agent)
+        self.curves = blank_curves(agent.board, self._benchmark)
+        super().__init__(agent)
+
+    def _add_checkpoint(self) -> None:
+        point = Candidate.of(self._agent).measured(self._benchmark)
+        self.curves = replace(self.curves, checkpoints=(*self.curves.checkpoints, point))
 
 
 def benchmark_of(agent: Agent) -> Player:

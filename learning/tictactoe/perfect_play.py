@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple
 
-from learning.slices import meanwhile
+from learning.slices import last_of
 from learning.tictactoe.analysis.search import RESULT_NAMES, perfect_results
 from learning.tictactoe.connect_four import solver
 from learning.tictactoe.records import Move
@@ -40,12 +40,11 @@ def solving_moves(board: Board, position: str) -> Iterator[dict[int, str]]:
 def finding_last_mistake(board: Board, moves: Sequence[Move]) -> Iterator[Mistake | None]:
     """The last slice gives the move that settled the result, or None if both played perfectly."""
     positions = [board.empty, *(move.position for move in moves)]
-    left = yield from meanwhile(None, _result(board, positions[-1]))
+    left = yield from _result(board, positions[-1])
     for ply in reversed(range(len(moves))):
-        had = -(yield from meanwhile(None, _result(board, positions[ply])))
+        had = -(yield from _result(board, positions[ply]))
         if left < had:
-            for results in solving_moves(board, positions[ply]):  # noqa: B007
-                yield None
+            results = yield from last_of(solving_moves(board, positions[ply]))
             better = tuple(move for move in results if results[move] == RESULT_NAMES[had])
             yield Mistake(ply + 1, moves[ply], RESULT_NAMES[had], RESULT_NAMES[left], better)
             return

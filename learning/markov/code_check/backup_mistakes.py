@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from learning.markov.code_check.cases import outcomes_as_given
 from learning.markov.dynamics import Floats, Indices
-from learning.markov.files.gym_environment import ModelEnv
 from learning.markov.model import Model
 
 GAMMA_FORGOTTEN = "γ is forgotten: the next state's value must be multiplied by it."
@@ -15,6 +15,9 @@ GAMMA_ON_REWARD = "γ is on the wrong term: it multiplies the reward, and not th
 PAST_AN_ENDING = (
     "It bootstraps past an ending: when an episode has terminated, nothing more is earned, "
     "whatever value the next state has."
+)
+LAST_REWARD_DROPPED = (
+    "The reward of a step that ends the episode is dropped. Only what follows it is 0."
 )
 OWN_ROW = (
     "It reads the wrong state's row: the state's own value is used in place of the next state's."
@@ -39,15 +42,8 @@ class Terms(NamedTuple):
 
     @staticmethod
     def of(model: Model) -> "Terms":
-        table = ModelEnv(model).P
-        rows = [
-            (s, a, to, p, r, not ends)
-            for s in table
-            for a in table[s]
-            for p, to, r, ends in table[s][a]
-        ]
-        state, action, next_state, p, r, goes_on = map(np.array, zip(*rows, strict=True))
-        return Terms(state, action, next_state, p, r, goes_on, model.gamma, np.empty(0))
+        state, action, next_state, p, r, ends = outcomes_as_given(model)
+        return Terms(state, action, next_state, p, r, ~ends, model.gamma, np.empty(0))
 
     @property
     def later(self) -> Floats:
@@ -95,10 +91,7 @@ WRONG_Q: list[tuple[str, Callable[[Terms], Floats]]] = [
         "The next state's value is subtracted, where it should be added.",
         lambda t: t.R - t.gamma * t.PV,
     ),
-    (
-        "The reward of a step that ends the episode is dropped. Only what follows it is 0.",
-        lambda t: t.summed(t.p * t.goes_on * t.r) + t.gamma * t.PV,
-    ),
+    (LAST_REWARD_DROPPED, lambda t: t.summed(t.p * t.goes_on * t.r) + t.gamma * t.PV),
     (_LAST_ONLY, lambda t: t.last(t.p * (t.r + t.gamma * t.later))),
     (_LAST_ONLY, lambda t: t.R + t.gamma * t.last(t.p * t.later)),
     (

@@ -47,7 +47,14 @@ class FailedError(Exception):
         self, algorithm: str, who: object, model: Model | None = None, case: Sequence[str] = ()
     ) -> Report:
         """`who` is the function or the file that failed."""
-        return Report(algorithm, False, f"{who} {self}.", self.mistake, model, case, line=self.line)
+        return Report(
+            algorithm,
+            f"{who} {self}.",
+            mistake=self.mistake,
+            model=model,
+            case=case,
+            line=self.line,
+        )
 
 
 class MisuseError(BaseException):
@@ -87,9 +94,8 @@ class UserFunction:
         given = {p: arguments.get(name, p.default) for name, p in self._parameters.items()}
         by_place = [value for p, value in given.items() if p.kind == p.POSITIONAL_ONLY]
         by_name = {p.name: value for p, value in given.items() if p.kind != p.POSITIONAL_ONLY}
-        source = getattr(
-            getattr(inspect.unwrap(self.function), "__code__", None), "co_filename", ""
-        )
+        code = getattr(inspect.unwrap(self.function), "__code__", None)
+        source = code.co_filename if code else ""
         return _guarded(lambda: self.function(*by_place, **by_name), source, seconds, seed)
 
 
@@ -140,10 +146,8 @@ def _guarded(work: Callable[[], object], source: str, seconds: float, seed: int 
         except BaseException as error:
             ended.append((None, error))
 
-    thread, before = (
-        threading.Thread(target=run, daemon=True),
-        (random.getstate(), np.random.get_state()),
-    )
+    thread = threading.Thread(target=run, daemon=True)
+    python_state, numpy_state = random.getstate(), np.random.get_state()
     random.seed(seed)
     np.random.seed(seed)
     try:
@@ -155,8 +159,8 @@ def _guarded(work: Callable[[], object], source: str, seconds: float, seed: int 
             stop = ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_OutOfTime)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(*stop)
             thread.join(0.2)
-        random.setstate(before[0])
-        np.random.set_state(before[1])
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
     result, error = ended[0] if ended else (None, _OutOfTime())
     if error is None:
         return result

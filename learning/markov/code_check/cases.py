@@ -79,21 +79,11 @@ def as_given(model: Model, as_arrays: bool) -> Model:
     """
     size, actions = len(model.states), len(model.actions)
     checked_count("states² × actions, for a check,", size * size * actions, 1, MOST_ENTRIES)
-    table = ModelEnv(model).P
-    rows = [
-        (s, a, to, p, r, ends) for s in table for a in table[s] for p, to, r, ends in table[s][a]
-    ]
-    outcomes, terminal = (
-        Outcomes(*map(np.array, zip(*rows, strict=True))),
-        model.terminal & (model.state_reward == 0),
-    )
-    start = model.start
+    outcomes, start = outcomes_as_given(model), model.start
+    terminal = model.terminal & (model.state_reward == 0)
     if as_arrays and (astray := outcomes.ends & ~terminal[outcomes.next_state]).any():
-        outcomes.next_state[astray], terminal, start = (
-            size,
-            np.append(terminal, True),
-            np.append(start, 0),
-        )
+        outcomes.next_state[astray] = size
+        terminal, start = np.append(terminal, True), np.append(start, 0)
     return build_model(
         len(terminal),
         actions,
@@ -103,6 +93,13 @@ def as_given(model: Model, as_arrays: bool) -> Model:
         start=start,
         name=model.name,
     )
+
+
+def outcomes_as_given(model: Model) -> Outcomes:
+    """Those of Gymnasium's table P, which has every action in every state."""
+    P = ModelEnv(model).P
+    rows = [(s, a, to, p, r, ends) for s in P for a in P[s] for p, to, r, ends in P[s][a]]
+    return Outcomes(*map(np.array, zip(*rows, strict=True)))
 
 
 def in_words(model: Model, state: int | None = None) -> Iterator[str]:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from learning.errors import InputError
+from learning.markov.code_check.backup_mistakes import INTEGER_TABLE
 from learning.markov.code_check.calling import FailedError, UserFunction, arrays_in, described
 from learning.markov.code_check.cases import Shape, as_given, random_model
 from learning.markov.code_check.recording import MOST_STEPS, RecordingEnv, Taken
@@ -53,6 +54,7 @@ class Case(NamedTuple):
     episodes: int
     limit: int = MOST_STEPS
     seed: int = 0
+    seconds: float = SECONDS
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,30 +96,15 @@ def check_learner(function: UserFunction, method: str, own: Model | None) -> Rep
     trials: list[Trial] = []
     for case in _cases(method, own):
         try:
-            seconds = SECONDS_FOR_THEIR_MODEL if case.model.name != "model" else SECONDS
-            trials.append(_tried(function, method, table, case, seconds))
+            trials.append(_tried(function, method, case))
         except FailedError as failure:
             return failure.report(method, function.name, case.model)
     trials.sort(key=lambda trial: len(trial.steps))
     all_rates = list(possible_rates(function, method, GIVEN))
     readings = list(product(RIGHT[method], all_rates))
     right = next((it for it in readings if all(trial.fits(*it) for trial in trials)), None)
-    if right and method == "double-q" and _uses_one_table(trials, right[1]):
-        unused = "One of the two tables is never updated: a coin should choose between them."
-        return Report(method, False, f"{function.name} is wrong.", unused)
     if right:
-        if mistake := _mistake_in_length(function, trials) or _mistake_in_acting(
-            function, method, trials[-1], *right
-        ):
-            return Report(
-                method,
-                False,
-                f"{function.name}'s updates are right, but not all that it does.",
-                mistake,
-            )
-        steps = sum(len(trial.steps) for trial in trials)
-        whose = "Its critic is right" if method == "actor-critic" else f"{function.name} is right"
-        return Report(method, True, f"{whose}, over all {steps:,} steps that it took.")
+        return _report_of_right_updates(function, method, trials, *right)
     small = [trial for trial in trials if len(trial.steps) <= 200]
     mistake, reading = _mistake_in_updates(method, small, all_rates)
     reading = reading or max(readings, key=lambda it: sum(trial.fits(*it) for trial in small))
@@ -125,19 +112,29 @@ def check_learner(function: UserFunction, method: str, own: Model | None) -> Rep
         trial for trial in trials if not any(trial.fits(rule, reading[1]) for rule in RIGHT[method])
     ]
     trial = (wrong or [trial for trial in trials if not trial.fits(*reading)])[0]
-    summary = (
-        f"{function.name} is wrong: its {table} is not what the steps that it took should give."
-    )
-    steps_taken = list(_in_words(trial, method, reading[1]))
     return Report(
         method,
-        False,
-        summary,
-        mistake,
-        trial.case.model,
-        steps_taken,
-        _difference(trial, method, *reading),
+        f"{function.name} is wrong: its {table} is not what the steps that it took should give.",
+        mistake=mistake,
+        model=trial.case.model,
+        case=list(_in_words(trial, method, reading[1])),
+        difference=_difference(trial, method, *reading),
     )
+
+
+def _report_of_right_updates(
+    function: UserFunction, method: str, trials: list[Trial], rule: Rule, rates: Rates
+) -> Report:
+    if method == "double-q" and _uses_one_table(trials, rates):
+        unused = "One of the two tables is never updated: a coin should choose between them."
+        return Report(method, f"{function.name} is wrong.", mistake=unused)
+    mistake = _mistake_in_length(function, trials)
+    if mistake := mistake or _mistake_in_acting(function, trials[-1], rule, rates):
+        summary = f"{function.name}'s updates are right, but not all that it does."
+        return Report(method, summary, mistake=mistake)
+    steps = sum(len(trial.steps) for trial in trials)
+    whose = "Its critic" if method == "actor-critic" else function.name
+    return Report(method, f"{whose} is right, over all {steps:,} steps that it took.", right=True)
 
 
 def table_of(method: str) -> str:
@@ -175,7 +172,8 @@ def _cases(method: str, own: Model | None) -> Iterator[Case]:
         yield from (Case(plain[1], 10, 3, seed) for seed in range(2))
     if own is not None:
         check_has_returns(method, own)
-        yield Case(as_given(own, as_arrays=False), 5, 1_000 if waits else 40)
+        limit = 1_000 if waits else 40
+        yield Case(as_given(own, as_arrays=False), 5, limit, seconds=SECONDS_FOR_THEIR_MODEL)
     yield Case(plain[2], EPISODES_TO_WATCH)
 
 
@@ -193,24 +191,28 @@ class _UniformPolicy:
 
 def arguments_for(env: RecordingEnv, table: str, episodes: int, rates: Rates) -> dict[str, Any]:
     return {
-        **{"env": env, "episodes": episodes, "policy": _UniformPolicy(env), **rates._asdict()},
-        **{"n_states": env.nS, "n_actions": env.nA},
+        "env": env,
+        "episodes": episodes,
+        "policy": _UniformPolicy(env),
+        "n_states": env.nS,
+        "n_actions": env.nA,
         table: np.zeros((env.nS, env.nA) if table == "Q" else env.nS),
+        **rates._asdict(),
     }
 
 
-def _tried(function: UserFunction, method: str, table: str, case: Case, seconds: float) -> Trial:
-    env = RecordingEnv(case.model, case.limit, case.seed)
+def _tried(function: UserFunction, method: str, case: Case) -> Trial:
+    table, env = table_of(method), RecordingEnv(case.model, case.limit, case.seed)
     arguments = arguments_for(env, table, case.episodes, GIVEN)
-    result, given = function.call(arguments, seconds, case.seed), arguments[table]
+    result, given = function.call(arguments, case.seconds, case.seed), arguments[table]
     if not env.episodes:
         mistake = "It stops early: it runs fewer episodes than `episodes` asks for."
         raise FailedError(
             f"took no step, when asked for {counted(case.episodes, 'episode')}", mistake=mistake
         )
-    found = arrays_in(result, given.shape) + [given] * (
-        function.names(table) and (result is None or bool(given.any()))
-    )
+    found = arrays_in(result, given.shape)
+    if function.names(table) and (result is None or given.any()):  # it was changed in place
+        found.append(given)
     if not found:
         raise FailedError(
             f"returned {described(result)}, and should return {table}, of shape {given.shape}"
@@ -256,7 +258,7 @@ def _mistake_in_updates(
             if all(trial.fits(rule, rates) for trial in trials):
                 return sentence, (right, rates)
     if all(np.array_equal(table, table.round()) for trial in trials for table in trial.tables):
-        return next(sentence for sentence, _ in wrong_rules(method) if "integers" in sentence), None
+        return INTEGER_TABLE, None
     rates = all_rates[0]
     others = {
         "α and γ are swapped.": rates._replace(alpha=rates.gamma, gamma=rates.alpha or 1),
@@ -306,7 +308,7 @@ def _mistake_in_length(function: UserFunction, trials: list[Trial]) -> str | Non
 
 
 def _mistake_in_acting(
-    function: UserFunction, method: str, trial: Trial, rule: Rule, rates: Rates
+    function: UserFunction, trial: Trial, rule: Rule, rates: Rates
 ) -> str | None:
     """Judged only where one action was best both just before the step, and an update earlier."""
     steps, actions = trial.steps, trial.shape[2]
@@ -328,9 +330,8 @@ def _mistake_in_acting(
     if function.names("epsilon") and len(explored) > 0.38 * len(judged):
         return (
             f"It explores too much: with ε = {GIVEN.epsilon}, {len(explored) / len(judged):.0%} "
-            "of its "
-            "actions were not the one that it rated best. Is the test of ε the wrong way round, or "
-            "does it take argmin?"
+            "of its actions were not the one that it rated best. Is the test of ε the wrong way "
+            "round, or does it take argmin?"
         )
     for action in set(range(actions)) - set(explored):
         if sum(greedy != action for _, greedy in judged) * len(explored) > 40 * len(judged):

@@ -107,26 +107,30 @@ def check_planner(function: UserFunction, algorithm: str, own: Model | None) -> 
         seconds = SECONDS_FOR_THEIR_MODEL if model is own else SECONDS / (1 + 3 * is_wrong)
         given = as_given(model, as_arrays=any(map(function.names, "PTR")))
         try:
-            trials.append(_tried(function, algorithm, given, seconds))
+            trials.append(_tried(function, algorithm, given, seconds, is_own=model is own))
         except FailedError as failure:
             if is_wrong:
                 break
             case = [*in_words(given), _arguments_in_words(given)]
             return failure.report(algorithm, function.name, given, case)
     if not (wrong := [trial for trial in trials if trial.wrong_values or trial.wrong_actions]):
-        return Report(algorithm, True, f"{function.name} is right, on all {len(trials)} models.")
+        summary = f"{function.name} is right, on all {len(trials)} models."
+        return Report(algorithm, summary, right=True)
     trial = min(wrong, key=lambda trial: (not trial.wrong_values, trial.model.size))
     state, difference = _difference(trial)
     case = list(in_words(trial.model, state))
     case += [f"V = {trial.first.tolist()}"] * trial.is_sweep
     case += [f"policy = {trial.policy.tolist()}"] if trial.policy is not None else []
     summary = f"{function.name} is wrong on {len(wrong)} of the {len(trials)} models tried."
+    mistake = _mistake(algorithm, trials)
     return Report(
-        algorithm, False, summary, _mistake(algorithm, trials), trial.model, case, difference
+        algorithm, summary, mistake=mistake, model=trial.model, case=case, difference=difference
     )
 
 
-def _tried(function: UserFunction, algorithm: str, model: Model, seconds: float) -> Trial:
+def _tried(
+    function: UserFunction, algorithm: str, model: Model, seconds: float, is_own: bool
+) -> Trial:
     states, actions, is_sweep = len(model.states), len(model.actions), algorithm == "sweep"
     rng, terms = np.random.default_rng(model.size), Terms.of(model)._replace(V=np.zeros(states))
     first = rng.integers(-9, 10, states) * ~model.terminal * float(is_sweep) + 0.0
@@ -136,20 +140,22 @@ def _tried(function: UserFunction, algorithm: str, model: Model, seconds: float)
     env, V = RecordingEnv(model), first.copy()
     wants_table = function.names("n_states") and not function.names("R")  # as CS234 passes it
     arguments = {
-        **{
-            "P": env.P if wants_table else P,
-            "T": P.swapaxes(0, 1).copy(),
-            "R": terms.R,
-            "env": env,
-        },
-        **{"gamma": model.gamma, "V": V, "policy": policy.copy(), "tolerance": TOLERANCE},
-        **{"n_states": states, "n_actions": actions},
+        "P": env.P if wants_table else P,
+        "T": P.swapaxes(0, 1).copy(),
+        "R": terms.R,
+        "env": env,
+        "gamma": model.gamma,
+        "V": V,
+        "policy": policy.copy(),
+        "tolerance": TOLERANCE,
+        "n_states": states,
+        "n_actions": actions,
     }
     result = function.call(arguments, seconds)
     evaluates = algorithm == "policy-evaluation" or (is_sweep and function.names("policy"))
     # Code with a stopping rule of its own is allowed that rule's error.
     slack = 1e-4 if is_sweep else 0.02 if function.names("tolerance") else 0.15
-    if model.name != "model":
+    if is_own:
         slack *= max(1, 0.1 / (1 - model.gamma)) * min(1, abs(terms.r).max())
     trial = partial(Trial, model, first, policy if evaluates else None, is_sweep, slack)
     found = arrays_in(result, (states,)) or ([V] if (first != V).any() else [])

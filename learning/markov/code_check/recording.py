@@ -56,16 +56,15 @@ class RecordingEnv(ModelEnv):
             raise MisuseError(
                 f"It was still going after {MOST_STEPS:,} steps: it should run `episodes` episodes."
             )
-        self.episodes += [[]] * self._is_new
+        if self._is_new:
+            self.episodes.append([])
+            self._is_new = False
         ways = self.P[self._state][action := int(np.ravel(action)[0])]
         _, next_state, reward, terminated = ways[random_index(self._rng, np.array(ways)[:, 0])]
         truncated = not terminated and len(self.episodes[-1]) + 1 >= self._limit
         self.episodes[-1].append(
             Taken(self._state, action, reward, next_state, terminated, truncated)
         )
-        self._state, self._is_new, self.steps = (
-            None if terminated else next_state,
-            False,
-            self.steps + 1,
-        )
+        self._state = None if terminated else next_state
+        self.steps += 1
         return next_state, reward, terminated, truncated, {"action_mask": np.ones(self.nA, np.int8)}

@@ -1,7 +1,7 @@
 """What a check found."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 
 from learning.escaping import html_text
 from learning.figures.tables import html_block
@@ -33,8 +33,9 @@ class Difference:
 @dataclass(frozen=True)
 class Report:
     algorithm: str
-    right: bool
     summary: str
+    _: KW_ONLY
+    right: bool = False
     mistake: str | None = None
     """A sentence that names it, if it is one that we know."""
     model: Model | None = None

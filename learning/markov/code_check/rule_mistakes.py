@@ -121,6 +121,10 @@ def _own_row(episode: list[Taken]) -> list[Taken]:
     return [step._replace(next_state=step.state) for step in episode]
 
 
+def _without_last_reward(episode: list[Taken]) -> list[Taken]:
+    return [step._replace(reward=0.0) if step.terminated else step for step in episode]
+
+
 _BOOTSTRAPPING: Mistakes = [
     (shared.PAST_AN_ENDING, {"stops_at": lambda step: False}),
     (
@@ -141,22 +145,17 @@ _BOOTSTRAPPING: Mistakes = [
         "Brackets are missing, so that α multiplies only the reward.",
         {"update": lambda old, a, r, g, later: a * r + g * later + 0 * old},
     ),
-    (
-        "The reward of a step that ends the episode is dropped. Only what follows it is 0.",
-        {
-            "steps_of": lambda episode: [
-                s._replace(reward=0.0) if s.terminated else s for s in episode
-            ]
-        },
-    ),
+    (shared.LAST_REWARD_DROPPED, {"steps_of": _without_last_reward}),
 ]
-_SARSA = "That is Sarsa: the target uses the next action taken"
 _OF_ACTIONS: Mistakes = [
     (
         "That is Q-learning: the target uses the max over the next actions.",
         {"next_values": rules.largest},
     ),
-    (f"{_SARSA}.", {"next_values": rules.of_next_action}),
+    (
+        "That is Sarsa: the target uses the next action taken.",
+        {"next_values": rules.of_next_action},
+    ),
     (
         "That is Expected Sarsa: the target uses the mean under the policy.",
         {"next_values": rules.expected},

@@ -57,10 +57,10 @@ def run_apart(
         ours.send((file, method, model, rates))
         while not ours.poll(0.02) and monotonic() < deadline:
             yield None
-        late = Report(method, False, f"{file.name} was stopped after {MOST_SECONDS} s.")
+        late = Report(method, f"{file.name} was stopped after {MOST_SECONDS} s.")
         yield ours.recv() if ours.poll() else (late, None)
     except (EOFError, OSError):
-        yield Report(method, False, f"{file.name} made its own Python quit or crash."), None
+        yield Report(method, f"{file.name} made its own Python quit or crash."), None
     finally:
         process.kill()
         process.join()
@@ -77,7 +77,7 @@ def _serve(connection: Connection) -> None:
     except FailedError as failure:
         connection.send((failure.report(method, file.name), None))
     except InputError as error:
-        connection.send((Report(method, False, as_sentence(str(error))), None))
+        connection.send((Report(method, as_sentence(str(error))), None))
 
 
 def _function_for(file: Path, method: str) -> str:

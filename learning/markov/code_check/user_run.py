@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby, product
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -83,7 +83,8 @@ def record_run(function: Callable[..., object], method: str, model: Model, rates
     checked_count("for your code, states × actions", pairs, 1, MOST_PAIRS)
     learning_check.check_has_returns(method, model)
     user, table = UserFunction(function), learning_check.table_of(method)
-    report, env = learning_check.check_learner(user, method, None), RecordingEnv(model, sys.maxsize)
+    report = learning_check.check_learner(user, method, None)
+    env = RecordingEnv(model, limit=sys.maxsize)
     arguments = learning_check.arguments_for(env, table, MOST_STEPS, rates)
     recorder = _Recorder(function, env, arguments[table], user.names(table))
     env.before_step = recorder.look
@@ -98,15 +99,14 @@ def record_run(function: Callable[..., object], method: str, model: Model, rates
             "and change that in place"
         )
     steps = [step for episode in env.episodes for step in episode]
-    writes = Writes(*map(np.concatenate, zip(*recorder.writes, strict=True)))
-    wrong = None
+    writes, wrong = recorder.writes, None
     if not report.right and method != "double-q":  # whose coin cannot be seen
         wrong = _first_wrong(user, method, model, env.episodes, writes, rates)
     return UserRun(model, steps, recorder.explored, writes, table == "Q", report, wrong)
 
 
 class _Enough(BaseException):
-    pass
+    """Stops the user's function, past any `except Exception` of its own."""
 
 
 class _Recorder:
@@ -115,38 +115,45 @@ class _Recorder:
     def __init__(
         self, function: Callable[..., object], env: RecordingEnv, given: Floats, is_given: bool
     ) -> None:
-        self.shape, self.has_enough, self.has_seen_table = given.shape, False, False
-        self.writes: list[tuple[Any, Any, Any]] = [
-            (np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0))
-        ]
-        self._env, self._given, self._table = env, [given] * is_given, np.zeros(given.size)
-        self._code = inspect.unwrap(function).__code__
+        self.shape = given.shape
+        self.has_enough = self.has_seen_table = False
+        self.explored: set[int] = set()
+        self._env, self._code = env, inspect.unwrap(function).__code__
         self._returned = [compile(ast.Expression(x), "", "eval") for x in _returned_by(function)]
-        self.explored, self._judged = set[int](), 0
-        self._written, self._deadline = 0, monotonic() + SECONDS_TO_RECORD
+        self._changed_in_place = [given] if is_given else []
+        self._table = np.zeros(given.size)  # as it was last seen
+        self._writes = [Writes(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0))]
+        self._write_count = self._steps_seen = 0
+        self._deadline = monotonic() + SECONDS_TO_RECORD
+
+    @property
+    def writes(self) -> Writes:
+        return Writes(*map(np.concatenate, zip(*self._writes, strict=True)))
 
     def look(self) -> None:
-        if self._env.steps > self._judged and len(self.shape) == 2:
-            last, Q = self._env.episodes[-1][-1], self._table.reshape(self.shape)
-            if Q[last.state, last.action] < Q[last.state].max():
-                self.explored.add(self._judged)
-        self._judged = self._env.steps
-        self.note(next(filter(None, self._would_return()), self._given))
-        is_full = self._env.steps >= MOST_STEPS or self._written > MOST_WRITES
+        if self._env.steps > self._steps_seen and self._last_step_explored():
+            self.explored.add(self._steps_seen)
+        self._steps_seen = self._env.steps
+        self.note(next(filter(None, self._would_return()), self._changed_in_place))
+        is_full = self._env.steps >= MOST_STEPS or self._write_count > MOST_WRITES
         if is_full or monotonic() > self._deadline:
             self.has_enough = True
             raise _Enough
 
     def note(self, tables: list[Floats]) -> None:
-        for table in tables[:1]:
-            new = np.nan_to_num(table.ravel().astype(np.float64), posinf=1e300, neginf=-1e300)
-            changed = np.flatnonzero(new != self._table)
-            self._table, self._written, self.has_seen_table = (
-                new,
-                self._written + len(changed),
-                True,
-            )
-            self.writes.append((np.full(len(changed), self._env.steps), changed, new[changed]))
+        """Keeps what has changed in the first of these, if there are any."""
+        if not tables:
+            return
+        new = np.nan_to_num(tables[0].ravel().astype(np.float64), posinf=1e300, neginf=-1e300)
+        changed = np.flatnonzero(new != self._table).astype(np.int32)
+        step = np.full(len(changed), self._env.steps, np.int32)
+        self._writes.append(Writes(step, changed, new[changed]))
+        self._write_count += len(changed)
+        self._table, self.has_seen_table = new, True
+
+    def _last_step_explored(self) -> bool:
+        last, Q = self._env.episodes[-1][-1], self._table.reshape(self.shape)
+        return Q.ndim == 2 and bool(Q[last.state, last.action] < Q[last.state].max())
 
     def _would_return(self) -> Iterator[list[Floats]]:
         frame = inspect.currentframe()
@@ -202,17 +209,16 @@ def _wrong_update(
     method: str, model: Model, step: int, yours: Floats, updates: list[Replayed]
 ) -> WrongUpdate:
     right, table = updates[-1].tables[0, 0], learning_check.table_of(method)
-    is_wrong, last = ~learning_check.is_near(yours, right), {x.entry: x.variables for x in updates}
-    state, action = entry = next(
-        (at for at in last if is_wrong[at]), tuple(np.argwhere(is_wrong)[0])
-    )
+    is_wrong = ~learning_check.is_near(yours, right)
+    updated = {update.entry: update.variables for update in updates}
+    entry = next((at for at in updated if is_wrong[at]), tuple(np.argwhere(is_wrong)[0]))
+    state, action = entry
     subject = _subject(model, table == "Q", state, action)
     workings = []
-    if (seen := last.get(entry)) and (index := _among_offered(model, table, entry)) is not None:
-        following = _among_offered(
-            model, "Q", (seen.get("next_state", 0), seen.get("next_action", 0))
-        )
-        seen = seen | {"next_action": following[1] if isinstance(following, tuple) else 0}
+    index = state if table == "V" else _among_offered(model, state, action)
+    if (seen := updated.get(entry)) and index is not None:
+        following = _among_offered(model, seen.get("next_state", 0), seen.get("next_action", 0))
+        seen = seen | {"next_action": following[1] if following else 0}
         change = METHODS[method].explain(model, Write(table, index, seen["old"], seen["new"], seen))
         workings = [change.working] if change else []
     difference = Difference(subject, yours[entry], right[entry], workings)
@@ -224,11 +230,7 @@ def _subject(model: Model, is_q: bool, state: int, action: int) -> str:
     return f"{'Q' if is_q else 'V'}({model.states[state]}{taken})"
 
 
-def _among_offered(
-    model: Model, table: str, entry: tuple[int, int]
-) -> int | tuple[int, int] | None:
-    """Our own learners number only the actions that a state offers."""
-    if table == "V":
-        return entry[0]
-    pair = model.pair(*entry)
-    return None if pair is None else (entry[0], pair - model.pairs_of(entry[0]).start)
+def _among_offered(model: Model, state: int, action: int) -> tuple[int, int] | None:
+    """The entry of our own learners' Q, which numbers only the actions that a state offers."""
+    pair = model.pair(state, action)
+    return None if pair is None else (state, pair - model.pairs_of(state).start)

@@ -49,7 +49,7 @@ class Table:
     def column(self, at: int, most: int | None = None) -> list[str]:
         return self.words(self.cells[:most, at])
 
-    def rows(self, chosen: slice | Sequence[int]) -> "Table":
+    def rows(self, chosen: slice | Sequence[int] | np.ndarray) -> "Table":
         return replace(self, cells=self.cells[chosen], lines=self.lines[chosen])
 
     def columns(self, chosen: slice | Sequence[int]) -> "Table":

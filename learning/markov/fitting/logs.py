@@ -1,7 +1,6 @@
 """Reading tables of experience: a log with a row for each visit or step, or counts."""
 
 import re
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -76,7 +75,8 @@ def is_matrix_of_counts(top: Rows) -> bool:
         names, below = set(map(folded, top[row])) - {""}, [list(filter(None, top[row + 1]))]
         below += [list(filter(None, top[later])) for later in range(row + 2, len(top))[:1]]
         has_no_corner = not top[row][0] and (bool(top[row + 1][0]) or len(below[0]) > len(names))
-        is_header = has_no_corner or not any(map(is_number, names))
+        is_numbered = _numbers_the_states(top[row], below)
+        is_header = has_no_corner or is_numbered or not any(map(is_number, names))
         are_counts = all(len(each) > 1 and all(map(is_number, each[1:])) for each in below)
         if not is_header and len(names) > 1 and top.separator != " ":
             break
@@ -86,6 +86,12 @@ def is_matrix_of_counts(top: Rows) -> bool:
         if is_header and ((are_counts and are_first) or (heads_no_log and are_named)):
             return len(names) > 1
     return False
+
+
+def _numbers_the_states(header: list[str], rows: list[list[str]]) -> bool:
+    """As `from,2,1` does, over rows that begin with 1 and 2."""
+    names = [*header[1:], *(name for row in rows for name in row[:1])]
+    return len(header) > 2 and not is_number(header[0]) and all(map(str.isdecimal, names))
 
 
 def read_counts(text: str) -> Experience:
@@ -141,7 +147,7 @@ def read_log(text: str, header_line: int | None, order: Order | None) -> Experie
                 notes[-1] += ", so the last of an episode that has not ended is not used"
         to = np.where(ended, END, np.roll(body.cells[:, column["state"]], -1))
         is_step = ended | ~is_last
-        body = replace(body, cells=body.cells[is_step], lines=body.lines[is_step])
+        body = body.rows(is_step)
         to, ended, begins = to[is_step], ended[is_step], begins[is_step]
     seen = _observed(body, column, to)._replace(ended=ended, begins=begins)
     return experience_of("a log of observations", seen, notes)
@@ -176,7 +182,8 @@ def _roles(table: Table) -> list[str]:
     if unclear or "state" not in roles:
         raise AmbiguousError(
             f"line {table.lines[0]}: it is not clear what to do with {listed(unclear or header)}: "
-            f"give a role for each column with --order. The roles are {', '.join(ROLES)}"
+            f"give a role for each column with --order. The roles are {', '.join(ROLES)}. "
+            "If this is a matrix of counts, give --order counts"
         )
     return list(map(str, roles))
 
@@ -185,7 +192,7 @@ def _listed_counts(body: Table, column: dict[str, int], notes: list[str]) -> Exp
     if "next" not in column:
         raise InputError("counts need a column for the next state")
     counts = _checked_counts(body.numbers([column["count"]])[:, 0], body)
-    body = replace(body, cells=body.cells[counts > 0], lines=body.lines[counts > 0])
+    body = body.rows(counts > 0)
     seen = _observed(body, column, body.cells[:, column["next"]])
     ended = _flags(body, column["ends"]) if "ends" in column else False
     return experience_of("counts", seen._replace(count=counts[counts > 0], ended=ended), notes)
@@ -233,7 +240,7 @@ def _in_order(body: Table, column: dict[str, int], notes: list[str]) -> tuple[Ta
             raise at_line(body.lines[restarts][0], "this time is given twice: name each episode")
         episode = restarts.cumsum()
     order = np.lexsort((time, episode))
-    body = replace(body, cells=body.cells[order], lines=body.lines[order])
+    body = body.rows(order)
     begins, gaps = np.append(True, np.diff(episode[order]) != 0), np.diff(time[order])
     if (twice := (gaps == 0) & ~begins[1:]).any():
         cause = "this time is given twice in one episode: is a column that names them missing?"

@@ -157,9 +157,14 @@ class Learner(ResultByState):
         return float(abs(self.values - self.exact.values).max())
 
     @property
+    def error_at_starts(self) -> float:
+        """The largest among the states where episodes can begin."""
+        return float(abs(self.values - self.exact.values)[self.setup.starts > 0].max())
+
+    @property
     def error_share(self) -> float:
-        """The largest error over max V − min V, among the states where episodes can begin."""
-        error = float(abs(self.values - self.exact.values)[self.setup.starts > 0].max())
+        """`error_at_starts` over max V − min V."""
+        error = self.error_at_starts
         if self.has_range:
             return error / float(np.ptp(self.exact.values))
         return error / float(abs(self.exact.values).max() or abs(self.run.env.reward).max() or 1)

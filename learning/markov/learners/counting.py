@@ -73,13 +73,11 @@ class EstimatedModel(ActionValues):
         action_of = np.array([*map(self.model.actions.find, old.model.actions), NO_ACTION])
         kept = (state_of[was.state] >= 0) & (state_of[was.next_state] >= 0)
         was = selected(was, kept)
-        self._solved, self._inherited = (
-            None,
-            was._replace(
-                state=state_of[was.state],
-                action=action_of[was.action].astype(np.int32),
-                next_state=state_of[was.next_state],
-            ),
+        self._solved = None
+        self._inherited = was._replace(
+            state=state_of[was.state],
+            action=action_of[was.action].astype(np.int32),
+            next_state=state_of[was.next_state],
         )
 
     def _counts(self) -> Outcomes:

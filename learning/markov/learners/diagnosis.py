@@ -46,14 +46,10 @@ def _cause(learner: Learner) -> str:
             "They are those of its present policy, which improves slowly, and hardly at all once "
             f"it has stopped trying an action. {more}"
         )
-    if settings.alpha is not None and learner.steps * settings.alpha > 100 * len(
-        model.dynamics.action
-    ):
+    if learner.steps * (settings.alpha or 0) > 100 * len(model.action_of_pair):
         return "A constant α never averages the noise away: try without --alpha."
-    if (
-        model.gamma == 1
-        and (length := run.steps / max(1, int(run.env.now["endings"]))) > LONG_EPISODE
-    ):
+    length = run.steps / max(1, int(run.env.now["endings"]))
+    if model.gamma == 1 and length > LONG_EPISODE:
         return (
             f"At γ = 1 each value is a sum over a whole episode, and only one step in "
             f"{write_number(length, figures=2)} ends one, so they are very noisy. {more}"

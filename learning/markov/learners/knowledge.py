@@ -102,10 +102,8 @@ class TableOfPairs(Knowledge):
 
     def __init__(self, model: Model, start: Start) -> None:
         super().__init__(model, start)
-        self.firsts, self.counts = (
-            model.dynamics.first_pair[:-1],
-            np.diff(model.dynamics.first_pair),
-        )
+        self.firsts = model.dynamics.first_pair[:-1]
+        self.counts = np.diff(model.dynamics.first_pair)
         entries = len(self.counts) * (widest := int(self.counts.max()))
         checked_count("states × the most actions in one state", entries, 1, MAX_ENTRIES)
         self.is_offered = np.arange(widest) < self.counts[:, np.newaxis]

@@ -18,11 +18,11 @@ from learning.markov.policy_forms import Policy
 from learning.markov.solving import solve
 
 
-class Outcome(NamedTuple):
+class RunRecord(NamedTuple):
     """One run."""
 
     log: Log
-    shortfall: Floats
+    gaps: Floats
     """For each pair, how much less it is worth than its state's best, in this run's world."""
     marks: Floats
     errors: list[Floats]
@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
 class Measure:
     name: str
     title: str
-    of: Callable[[Outcome], Floats]
+    of: Callable[[RunRecord], Floats]
     exact: Callable[[Setup, Policy], float] | None = None
     """What it comes to under a policy."""
     taken: Literal["each episode", "at marks"] = "each episode"
@@ -74,10 +74,10 @@ def _average_reward(setup: Setup, policy: Policy) -> float:
 def _share_of_best_starts(setup: Setup, policy: Policy) -> float:
     model = setup.model
     starting = setup.starts[model.state_of_pairs()]
-    return float(starting @ (policy.probability * (shortfall_in(model) == 0)))
+    return float(starting @ (policy.probability * (action_gaps(model) == 0)))
 
 
-def shortfall_in(model: Model) -> Floats:
+def action_gaps(model: Model) -> Floats:
     best = solve(model)
     Q = best.q[model.state_of_pairs(), model.action_of_pair]
     return np.where(best.best, 0.0, best.values[model.state_of_pairs()] - Q)
@@ -87,11 +87,11 @@ RETURN = Measure("returns", "Return per episode", lambda run: run.log.returns, _
 LENGTH = Measure(
     "lengths", "Steps per episode", lambda run: run.log.lengths, _expected_length, log_scale=True
 )
-REGRET = Measure("regret", "Total regret", lambda run: run.shortfall[run.log.first_pairs].cumsum())
+REGRET = Measure("regret", "Total regret", lambda run: run.gaps[run.log.first_pairs].cumsum())
 BEST_ACTION = Measure(
     "best_action",
     "Share of best first actions",
-    lambda run: 1.0 * (run.shortfall[run.log.first_pairs] == 0),
+    lambda run: 1.0 * (run.gaps[run.log.first_pairs] == 0),
     _share_of_best_starts,
     is_share=True,
 )

@@ -16,7 +16,7 @@ from learning.markov.learners.setup import NEVER, Setup, is_bandit
 from learning.markov.learners.targets import best_policy, exact_solution, final_policy
 from learning.markov.policy_forms import Policy
 from learning.markov.races import measures
-from learning.markov.races.measures import Measure, Outcome, shortfall_in
+from learning.markov.races.measures import Measure, RunRecord, action_gaps
 from learning.markov.races.results import Chart, Results, in_blocks, line_of
 from learning.stopping import check_stop
 
@@ -97,9 +97,9 @@ class _Entrant:
         points = {"each episode": race.length, "at marks": len(race.marks)}
         self.figures = [np.empty((race.runs, points[measure.taken])) for measure in race.measures]
         needs_values = {measures.RMS_ERROR, measures.LARGEST_ERROR}.intersection(race.measures)
-        needs_shortfall = any(each.is_share or each is measures.REGRET for each in race.measures)
+        needs_gaps = any(each.is_share or each is measures.REGRET for each in race.measures)
         self._exact = exact_solution(setup).values if needs_values else None
-        self._shortfall = shortfall_in(setup.model) if needs_shortfall else np.empty(0)
+        self._gaps = action_gaps(setup.model) if needs_gaps else np.empty(0)
 
     @cached_property
     def exact(self) -> list[float | None]:
@@ -112,13 +112,13 @@ class _Entrant:
 
     def run(self, seed: int, number: int) -> int:
         """Measures one run, and gives its steps. Run 0 is that of a `Learner` with this seed."""
-        race, env, shortfall = self.race, self.setup.environment, self._shortfall
+        race, env, gaps = self.race, self.setup.environment, self._gaps
         if race.new_means:
             means = race.new_means(np.random.default_rng([seed, number, 1]))
             env = env._replace(reward=env.reward + means[self.setup.model.pair_of_outcomes()])
-            shortfall = means.max() - means
+            gaps = means.max() - means
         run = Run(self.setup, [seed, number], empty_log(race.episodes or 0), env)
-        outcome = Outcome(run.env.log, shortfall, np.array(race.marks), [], [])
+        record = RunRecord(run.env.log, gaps, np.array(race.marks), [], [])
         for mark in race.marks:
             to_step, to_episode = (mark, NEVER) if race.episodes is None else (NEVER, mark)
             while run.steps < to_step and run.episodes < to_episode:
@@ -126,11 +126,11 @@ class _Entrant:
                 run.go_on(to_step, to_episode, steps_in_view=self._steps_in_view)
                 if run.knowledge.plans:
                     run.pass_mark()
-            outcome.rewards.append(reward_so_far(run.env))
+            record.rewards.append(reward_so_far(run.env))
             if self._exact is not None:
-                outcome.errors.append(run.values() - self._exact)
+                record.errors.append(run.values() - self._exact)
         for figures, measure in zip(self.figures, race.measures, strict=True):
-            figures[number] = measure.of(outcome)
+            figures[number] = measure.of(record)
         return run.steps
 
     @property

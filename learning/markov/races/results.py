@@ -100,9 +100,8 @@ def _plot(chart: Chart, results: Results) -> Plot:
     ]
     curves += [Curve(label, ends, [y, y], dashed=True) for label, y in chart.references.items()]
     title, is_log = chart.measure.title, chart.measure.log_scale and chart.limits[0] > 0
-    heading = f"{title}, {counted(results.runs, 'run')}" + "; dotted: exact limits" * any(
-        line.exact is not None for line in chart.lines
-    )
+    has_exact = any(line.exact is not None for line in chart.lines)
+    heading = f"{title}, {counted(results.runs, 'run')}" + "; dotted: exact limits" * has_exact
     log_x = chart.measure.name == "largest_error"
     return Plot(heading, f"{results.unit}s", title.lower(), curves, log_x, is_log, chart.limits)
 
@@ -123,8 +122,7 @@ def line_of(label: str, measure: Measure, figures: Floats, exact: float | None) 
         low, high = (mean - margin).clip(0), (mean + margin).clip(max=1)
     else:
         low, high = np.percentile(blocks, BAND, axis=0)
-    last = figures[:, -max(1, figures.shape[1] // LAST_SHARE) if measure.settles else -1 :].mean(
-        axis=1
-    )
+    averaged = max(1, figures.shape[1] // LAST_SHARE) if measure.settles else 1
+    last = figures[:, -averaged:].mean(axis=1)
     error = float(last.std(ddof=1) / runs**0.5) if runs > 1 else None
     return Line(label, figures.mean(axis=0), mean, low, high, float(last.mean()), error, exact)

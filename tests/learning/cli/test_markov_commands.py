@@ -193,3 +193,7 @@ def test_a_printed_grid_shows_cliffs_wind_and_gymnasiums_directions(valuelab, re
     assert "0 0 0 ↑1 ↑1 ↑1 ↑2 ↑2 ↑1 0 wind" in rows("windy")
     assert any(row.endswith("1 right, 2 down") for row in rows("gym:CliffWalking-v1"))
     assert result("solve gym:CliffWalking-v1")["policy"][0] == ["1", "2"]
+
+
+def test_a_learned_policys_columns_name_gymnasiums_moves(text):
+    assert "π(0 left)" in text("learn gym:FrozenLake-v1 --method reinforce --steps 50 --seed 1")

@@ -86,7 +86,7 @@ def test_names_stay_text_in_every_result(result_for):
 
 
 def test_a_reports_text_stays_text():
-    html = Report("sweep", False, "<a>", "<b>x", case=["<i>"], line="<u>")._repr_html_()
+    html = Report("sweep", "<a>", mistake="<b>x", case=["<i>"], line="<u>")._repr_html_()
     assert all(f"&lt;{tag}&gt;" in html for tag in "abiu")
 
 

@@ -7,7 +7,7 @@ from collections import deque
 import numpy as np
 import pytest
 
-from learning import InputError, check, load_model
+from learning import InputError, Model, check, load_model
 from learning.markov.code_check import ALGORITHMS, planning_check
 from learning.markov.code_check.recording import Taken
 from learning.markov.code_check.rule_mistakes import RIGHT
@@ -296,3 +296,16 @@ def test_a_model_whose_episodes_never_end_suits_all_but_monte_carlo():
     assert checked("sarsa", model=load_model("riverswim"))
     with pytest.raises(InputError, match="never end, so first-visit has no returns"):
         checked("first-visit", model=load_model("riverswim"))
+
+
+@pytest.mark.parametrize("name", ["model", "mine"])
+def test_the_error_allowed_on_a_users_model_does_not_depend_on_its_name(name):
+    def value_iteration(P, R, gamma):
+        V = np.zeros(len(R))
+        while abs((new := (R + gamma * (P @ V).T).max(axis=1)) - V).max() >= 0.01:
+            V = new
+        return new
+
+    # It stops up to 0.01 γ / (1 − γ) = 0.99 short, as that rule may.
+    own = Model.from_arrays(np.array([np.eye(2)] * 2), np.eye(2), gamma=0.99, name=name)
+    assert check(value_iteration, "value-iteration", own).right

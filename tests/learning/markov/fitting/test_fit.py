@@ -165,6 +165,8 @@ def test_a_mistake_is_named(text, cause):
     [
         (",a,b\na,8,2\nb,4,6", None),
         (",B,A\na,2,8\nb,6,4", None),
+        ("from,2,1\n1,2,8\n2,6,4", None),
+        (",to b,to a\nfrom a,2,8\nfrom b,6,4", "counts"),
         ("8 2\n4 6", "counts"),
         ("from,to,n\na,a,8\na,b,2\nb,a,4\nb,b,6", None),
         ("from,to\n" + "a,a\n" * 4 + "a,b\n" + "b,a\n" * 2 + "b,b\n" * 3, None),
@@ -174,6 +176,11 @@ def test_a_mistake_is_named(text, cause):
 def test_counts_and_logs_give_the_shares(text, order):
     P = fit(text, order=order).model.transition_matrix()
     assert pytest.approx(np.array([[0.8, 0.2], [0.4, 0.6]])) == P
+
+
+def test_a_matrix_whose_names_differ_is_told_how_to_be_read():
+    with pytest.raises(InputError, match="--order counts"):
+        fit(",to b,to a\nfrom a,2,8\nfrom b,6,4")
 
 
 def test_the_last_reward_of_a_log_counts():
