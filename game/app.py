@@ -34,12 +34,14 @@ class App:
     def __init__(self, surface: pygame.Surface, settings: Settings, seed: int, jobs: Jobs) -> None:
         self.surface, self.pixels_per_point = surface, 1.0
         self.settings = settings
-        self.session = Session(settings, jobs, seed, self.go_to)
+        save_slide = partial(self._save_picture, cropped=True)
+        self.session = Session(settings, jobs, seed, self.go_to, save_slide)
         self.tabs = Tabs(self.session)
         self.ui = Ui(read_number, self.session.messages.complain)
         self.tour = Tour(self.session, self.ui)
         self.sheet = ""  # "keys" or "settings", while it is open
         self._focus_under_sheet = ("", False)  # the control, and whether it had the ring
+        self._slide = Box(0, 0, 0, 0)  # the subject and the strip
         self.running = True
         self.last_failure: Exception | None = None
         self._stale = True  # whether something has changed since the last frame
@@ -90,6 +92,7 @@ class App:
         self._offer_keys()
         everywhere = len(ui.controls.shortcuts)
         areas = self._divide(Box(MARGIN, body.y, body.w - 2 * MARGIN, body.h - MARGIN))
+        self._slide = areas.subject._replace(h=areas.strip.bottom - areas.subject.y)
         messages, shown = self.session.messages, self.session.messages.shown
         places, panel = messages.make_room(ui, areas.panel)
         with self._guarded(drop_screen=True):
@@ -179,15 +182,19 @@ class App:
             raise InputError("There is no text to paste. Copy a model's cells first.")
         self.go_to("rover", Request(pasted=text))
 
-    def _save_picture(self) -> None:
+    def _save_picture(self, cropped: bool = False) -> None:
         """The screen as a slide wants it: without messages, the settings or the focus ring."""
         messages, controls = self.session.messages, self.ui.controls
         self._close_sheet()
         shown, messages.shown = messages.shown, []
         by_keyboard, controls.by_keyboard = controls.by_keyboard, False
+        self.session.is_saving_picture = True
         self.draw()
+        self.session.is_saving_picture = False
         messages.shown, controls.by_keyboard, self._stale = shown, by_keyboard, True
-        messages.tell(f"Saved {save_picture(self.surface, self.tabs.name)}")
+        part = self.ui.pixels(self._slide) if cropped else self.surface.get_rect()
+        path = save_picture(self.surface.subsurface(part), self.tabs.name)
+        messages.tell(f"Saved {path.name} in {path.parent}")
 
     @contextmanager
     def _guarded(self, drop_screen: bool = False) -> Iterator[None]:

@@ -1,4 +1,4 @@
-"""Copying the arithmetic and the tables on show, as Markdown or LaTeX."""
+"""Copying the arithmetic and the tables on show, as Markdown, LaTeX or a picture."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -30,15 +30,20 @@ def draw_copy_menu(
     def copy(names: Sequence[str], form: str) -> None:
         blocks = [block for name in names for block in on_show[name]()]
         pygame.scrap.put_text(_FORMS[form][0].write(blocks))
-        session.messages.tell(f"Copied as {form}: the {', the '.join(names)}.")
+        session.messages.tell(f"Copied to the clipboard as {form}: the {', the '.join(names)}.")
 
     def choose(option: str) -> None:
-        name, form = option.split(".")
-        copy([name], form)
+        if option == "picture":
+            session.save_slide()
+        else:
+            name, form = option.split(".")
+            copy([name], form)
 
     for form, (_, key) in _FORMS.items():
         meaning = f"Copy the tables and arithmetic as {form}"
         ui.shortcut(key, meaning, partial(copy, list(on_show), form), "strip.copy")
     options = {f"{name}.{form}": f"The {name} as {form}" for name in on_show for form in _FORMS}
+    options["picture"] = "Save a picture for a slide"
+    tips = {"picture": "A PNG without the tabs and the side panel. F12 saves the whole window."}
     tip = "Copy for a document. Ctrl+C copies all that is on show as Markdown, and Ctrl+L as LaTeX."
-    menu(ui, "strip.copy", box, options, "Copy", choose, tip)
+    menu(ui, "strip.copy", box, options, "Copy", choose, tip, tips)

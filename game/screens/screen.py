@@ -72,9 +72,15 @@ class Session:
     """What the screens share."""
 
     def __init__(
-        self, settings: Settings, jobs: Jobs, seed: int, go_to: Callable[[str, Request], None]
+        self,
+        settings: Settings,
+        jobs: Jobs,
+        seed: int,
+        go_to: Callable[[str, Request], None],
+        save_slide: Callable[[], None],
     ) -> None:
         self.settings, self.jobs, self.go_to = settings, jobs, go_to
+        self.save_slide, self.is_saving_picture = save_slide, False
         self.messages = Messages()
         self.quiz = Quiz(settings)
         self._seeds = random.Random(seed)

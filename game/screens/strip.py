@@ -26,7 +26,8 @@ def draw_strip(
     sums, words = inside.cut_bottom(CONTROL_HEIGHT) if working else (inside, inside)
     if ui.copyable:
         place, sums = sums.cut_right(copying.WIDTH, TIGHT)
-        copying.draw_copy_menu(ui, session, place.centred(place.w, 26), ui.copyable)
+        if not session.is_saving_picture:
+            copying.draw_copy_menu(ui, session, place.centred(place.w, 26), ui.copyable)
     if working is None:
         _draw_sentence(ui, sums, sentence, ui.theme.text)
         return
@@ -39,9 +40,10 @@ def draw_strip(
     _draw_sentence(ui, words, sentence, colour)
     numbers = working.in_numbers(fractions=session.settings.fractions, hidden=hidden)
     symbols = working.in_symbols()
-    ui.explain("strip.working", sums, symbols)
     if ui.text_width(numbers, FORMULA) + ui.text_width(symbols, FORMULA.sized(14)) + 32 < sums.w:
         ui.text(symbols, sums, FORMULA.sized(14), ui.theme.muted, "right")
+    else:
+        ui.explain("strip.working", sums, symbols)
     if ui.text_width(numbers, FORMULA.sized(12)) < sums.w:
         ui.text(numbers, sums, FORMULA, ui.theme.accent)
     else:

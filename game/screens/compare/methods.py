@@ -11,6 +11,7 @@ from game.ui.interface import Ui
 from game.ui.panel import Panel
 from game.ui.theme import BODY, GAP, NUMBER, SMALL, STRONG, TIGHT, Colour
 from game.ui.widgets import card, waiting
+from learning.markup import Table
 from learning.tictactoe.comparison import (
     EVOLUTION,
     MINIMAX,
@@ -55,6 +56,7 @@ def draw_methods(ui: Ui, state: CompareState, comparison: Comparison | None, box
     for seat, place in zip(SEATS, charts.columns(2, 2 * GAP), strict=True):
         _draw_chart(ui, comparison, seat, place, state)
     _draw_table(ui, state.session, comparison, table)
+    ui.copyable["scores"] = lambda: [_scores(state.session, comparison)]
     draw_trap(ui, comparison, trap, is_final=state.methods.is_at_end)
 
 
@@ -137,6 +139,16 @@ def _score_axis(ui: Ui, comparison: Comparison, seat: str, zoomed: bool) -> Axis
     room = max(0.002, (best - worst) * (0.5 if zoomed else 0.06))
     low = ui.motion.ease(("compare.low", seat), max(0, worst - room))
     return Axis(low, ui.motion.ease(("compare.high", seat), best + (room / 4 if zoomed else room)))
+
+
+def _scores(session: Session, comparison: Comparison) -> Table:
+    header = ["method", "what it was told", *(f"as {seat}" for seat in SEATS)]
+    rows = [
+        [METHODS[name][0], method.told]
+        + [session.number(_score(method.latest, seat), 4) for seat in SEATS]
+        for name, method in comparison.methods.items()
+    ]
+    return Table(header, rows, "ll")
 
 
 def _draw_table(ui: Ui, session: Session, comparison: Comparison, box: Box) -> None:

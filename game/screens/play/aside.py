@@ -77,4 +77,4 @@ def _caption(state: PlayState) -> str:
         how = f"It looks {outlook.plies} moves ahead." if outlook else "It is looking ahead…"
     else:
         how = "It does not look ahead."
-    return f"{caption} {how} Point at a value to see why."
+    return f"{caption} {how} Point at a value to see why: it adds up learned patterns of cells."

@@ -60,10 +60,10 @@ class PlayScreen(Screen):
         if state.refusal:
             return f"{state.refusal.capitalize()}. Choose another {noun}."
         if state.chosen_backup:
-            return backup_in_words(state.chosen_backup)
+            return backup_in_words(state.chosen_backup) + self._about_alpha()
         if state.advice:
             cell = state.advice[0]
-            return f"Take cell {cell}, in the ring. The agent plays greedily in this game."
+            return f"Take cell {cell}, in the thick frame. The agent will not explore in this game."
         if state.advice is not None:
             return "No line beats it from here. Undo, or press Show me how to try again."
         if not match.moves:
@@ -83,4 +83,11 @@ class PlayScreen(Screen):
         if state.agent.has_patterns:
             return f"{ending}, so each value moves towards its λ-return G, last move first."
         update = "the value of the agent's last position s moves towards the result, s′"
-        return f"{ending}, so {update}."
+        return f"{ending}, so {update}.{self._about_alpha()}"
+
+    def _about_alpha(self) -> str:
+        """Why the backups of one game have different step sizes, if they do."""
+        state = self.state
+        differ = len({backup.alpha for backup in state.match.game.backups}) > 1
+        falls = state.constant_alpha is None and not state.agent.has_patterns
+        return " Each position has its own α, which falls with visits." if differ and falls else ""

@@ -5,6 +5,7 @@ from game.ui.panel import Panel
 from game.ui.theme import TIGHT
 from game.ui.widgets import button, progress_bar
 from learning.tictactoe.connect_four.strength import GAMES
+from learning.tictactoe.rules.board import other_seat
 
 
 def strength_rows(panel: Panel, state: PlayState) -> None:
@@ -32,6 +33,8 @@ def _badge(panel: Panel, state: PlayState) -> None:
     ui, theme, findings, weak = panel.ui, panel.ui.theme, state.assessment.findings, state.weak_seat
     if findings is None:
         look = "Checking every line of play…", theme.muted, "info"
+    elif weak and weak.perfect_play == "draw":
+        look = f"You can win as {other_seat(weak.seat)}", theme.warning, "warning"
     elif weak:
         look = f"{weak.text.capitalize()} as {weak.seat}", theme.warning, "warning"
     else:

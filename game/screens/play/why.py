@@ -7,17 +7,19 @@ from game.ui.interface import Ui
 from game.ui.scrolling import Column
 from game.ui.theme import BODY, BOLD_NUMBER, NUMBER, SMALL, STRONG, TIGHT, Colour
 from learning.tictactoe.patterns.why import NEUTRAL, Why
+from learning.tictactoe.rules.board import SEATS
 
 LETTERS = "ABCD"
 LETTER_PLACES = ((0.17, 0.17), (0.83, 0.17), (0.17, 0.83), (0.83, 0.83))  # within a cell
 ROW = 22
+TWO_LINES = 32
 
 
 def terms_of(why: Why, shown: float) -> list[tuple[str, int]]:
     """In hundredths, which add up to `shown`: the rest takes up the rounding."""
     own, start = _hundredths(why.value), _hundredths(NEUTRAL)
     shares = [_hundredths(reason.share) for reason in why.reasons]
-    terms = [("Knowing nothing", start)]
+    terms = [("Before any pattern", start)]
     terms += [(f"Pattern {letter}", share) for letter, share in zip(LETTERS, shares, strict=False)]
     terms.append((f"The rest, {why.others} patterns", own - start - sum(shares)))
     if change := _hundredths(shown) - own:
@@ -39,6 +41,10 @@ def draw_sum(ui: Ui, state: PlayState, column: Column, bottom: float, move: int,
             cells, picture = why.reasons[index - 1].cells, picture.inset(2)
             draw_small_board(ui, picture, board, why.position)
             _draw_pattern(ui, _cells_in(picture, state), cells, _colour(ui, index - 1), 0)
+            if height >= TWO_LINES:
+                words, below = words.centred(words.w, TWO_LINES).rows(2)
+                contents = _contents(board.marks(why.position), cells)
+                ui.text(contents, below, SMALL, ui.theme.muted, elide=True)
         ui.text(name, words, BODY, _colour(ui, index - 1) if is_pattern else ui.theme.muted)
         sign = "" if index == 0 else "−" if hundredths < 0 else "+"
         ui.text(f"{sign}{abs(hundredths) / 100:.2f}", figure, NUMBER, align="right")
@@ -84,6 +90,14 @@ def _draw_pattern(
                 length = reach + turn * inset + width / 2
                 ends.append((x + across * reach + dx * length, y + down * reach + dy * length))
             ui.rule(ends[0], ends[1], colour, width)
+
+
+def _contents(marks: str, pattern: tuple[int, ...]) -> str:
+    """Such as "1 X, 3 empty"."""
+    held = [marks[cell - 1] for cell in pattern]
+    counts = {seat: held.count(seat) for seat in SEATS}
+    counts["empty"] = len(held) - sum(counts.values())
+    return ", ".join(f"{count} {name}" for name, count in counts.items() if count)
 
 
 def _cells_in(picture: Box, state: PlayState) -> dict[int, Box]:

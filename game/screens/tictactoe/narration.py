@@ -54,6 +54,6 @@ def backup_in_words(backup: Backup) -> str:
             f"which {source}."
         )
     return (
-        f"The value of the position after move {before}, s, went a share α of the way "
-        f"to that of the position after move {after}, s′."
+        f"The value after move {before}, V(s), went a share α of the way "
+        f"to V(s′), the value after move {after} as it was then."
     )

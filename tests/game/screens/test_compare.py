@@ -1,5 +1,6 @@
 import re
 
+import pygame
 import pytest
 
 from game.screens.screen import Request
@@ -168,3 +169,11 @@ def test_no_state_has_a_flaw(open_window, size, theme, text_size):
     assert user.flaws() == []
     user.click("compare.view.methods")
     assert "What each had to be told" in user.text()
+
+
+def test_the_scores_are_copied_as_they_are_shown(open_window):
+    user = open_window("compare")
+    as_x, as_o = scores(user, "Minimax")
+    user.press("ctrl+c")
+    row = f"| Minimax | the whole game tree | {as_x} | {as_o} |"
+    assert row in re.sub(" +", " ", pygame.scrap.get_text())

@@ -35,7 +35,7 @@ def greedy(user):
 def test_the_first_launch_shows_novice_with_a_value_in_every_cell(open_window):
     user = open_window("play")
     expected = AgentList().open("Novice").move_values(".........")
-    for words in ("Novice", "300 games", "Beatable", *(f"{v:.2f}" for v in expected.values())):
+    for words in ("Novice", "300 games", "win as X", *(f"{v:.2f}" for v in expected.values())):
         assert words in user.text()
 
 
@@ -333,3 +333,13 @@ def test_patterns_value_positions_never_visited(open_window):
     unvisited = [option for option in state.options.values() if option.visits == 0]
     assert any(abs(option.value - 0.5) > 0.01 for option in unvisited)
     assert "never visited" in user.text()
+
+
+@pytest.mark.parametrize("schedule", ["falling", "constant"])
+def test_it_says_why_the_step_sizes_of_a_game_differ(open_window, schedule):
+    user = greedy(open_window("play"))
+    user.click(f"play.schedule.{schedule}")
+    for cell in (1, 4, 7):
+        move(user, cell)
+    assert "You won" in user.text()
+    assert ("its own α, which falls" in user.text()) == (schedule == "falling")

@@ -63,10 +63,22 @@ def test_the_reasons_add_up_to_the_number_above_the_column(user, looks_ahead):
     above = re.findall(r"\d\.\d\d", user.text())[:7]
     for column in range(1, 8):
         user.point_at(f"cell.{column}", down=0.05)
-        sum_ = re.search(r"Knowing nothing (.*) Its value (\S+)", user.text())
+        sum_ = re.search(r"Before any pattern (.*) Its value (\S+)", user.text())
         terms = re.findall(r"[+-]?\d\.\d\d", sum_[1].replace("−", "-"))
         assert len(terms) >= 6
         assert f"{abs(sum(map(float, terms))):.2f}" == sum_[2] == above[column - 1]
+
+
+def test_each_pattern_says_what_its_cells_hold(user):
+    user.finish_jobs()
+    user.point_at("cell.4", down=0.05)
+    held = re.findall(r"(1 X, )?(\d+) empty", user.text())
+    patterns = [reason.cells for reason in user.screen.state.why(4).reasons]
+    landing = 39  # the middle of the bottom row
+    assert len(held) == 4
+    assert [(bool(disc), int(empty)) for disc, empty in held] == [
+        (landing in cells, len(set(cells) - {landing})) for cells in patterns
+    ]
 
 
 def test_perfect_play_is_blank_until_it_is_known(user):

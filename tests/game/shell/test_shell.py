@@ -42,6 +42,15 @@ def test_one_key_saves_a_picture_and_never_over_another(open_window, home):
     assert dark.get_at((1, 1)).r < 50 < light.get_at((1, 1)).r
 
 
+def test_copy_saves_a_picture_without_the_tabs_and_the_panel(open_window, home):
+    user = open_window("compare")
+    user.choose("strip.copy", "picture")
+    width, height = pygame.image.load(home / "pictures" / "valuelab-compare.png").size
+    assert 800 < width < user.controls["transport.speed"].box.x
+    assert 700 < height < 800 - user.controls["tab.play"].box.bottom
+    assert f"Saved valuelab-compare.png in {home / 'pictures'}" in user.messages
+
+
 def test_settings_come_back():
     settings = Settings(theme="light", text_size=1.2, width=1500, predict=True)
     settings.save()

@@ -13,7 +13,7 @@ def test_every_sweep_so_far_is_copied_though_few_fit_the_card(open_rover):
     user = open_rover("rover", "values", size=(1024, 700))
     user.enter("rover.sweep.number", "15")
     user.choose("strip.copy", "sweeps.Markdown")
-    assert "Copied as Markdown: the sweeps." in user.messages
+    assert "Copied to the clipboard as Markdown: the sweeps." in user.messages
     assert "| V₂ | 1.3 | 0.2 | 0 | 0 | 0 | 2 | 13 |" in copied()
     assert re.findall(r"^\| (V\S+|exact)", copied(), re.MULTILINE)[15:] == ["V₁₅", "exact"]
 
