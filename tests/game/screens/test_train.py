@@ -385,6 +385,7 @@ def test_slow_opening_says_so_and_can_be_cancelled(user):
     user.click("train.cancel")
     user.finish_jobs()
     assert agent_of(user).games == 100
+    user.point_at("train.start")  # the message has pushed it out of view
     assert "A blank agent" in user.text()
 
 
