@@ -36,7 +36,8 @@ def draw_panel(
     segmented(ui, "rover.view", ground.inset(3), keyed, state.view, switch)
     for key, name in enumerate(tips, 1):
         ui.shortcut(str(key), f"{name.title()} view", partial(switch, name), f"rover.view.{name}")
-    with side_panel(ui, f"rover.panel.{state.view}", box) as panel:
+    region = f"rover.panel.{state.view}"
+    with side_panel(ui, region, box) as panel:
         draw_model_menu(ui, panel.row(), state)
         view.draw_rows(ui, panel)
         panel.divider()
@@ -48,6 +49,14 @@ def draw_panel(
         _folds(ui, panel, view, fit)
         if state.is_edited or state.history.can_undo or state.history.can_redo:
             _history_row(ui, panel, state)
+    # A fold that has just opened scrolls up into view, but no further than its heading.
+    fold = ui.controls.all.get(ui.controls.focused)
+    if fold and fold.key in ui.memory.unfolded - state.unfolded_before:
+        hidden = panel.column.y + TIGHT - box.bottom
+        above = fold.box.y - TIGHT - box.y
+        ui.memory.scrolled[region] += max(0, min(hidden, above))
+        ui.motion.moving = True
+    state.unfolded_before = set(ui.memory.unfolded)
 
 
 def _folds(ui: Ui, panel: Panel, view: View, fit: Action) -> None:

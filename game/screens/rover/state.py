@@ -54,6 +54,7 @@ class RoverState:
         self._quiet_seconds = 0.0
         self._seconds_to_rest = 0.0
         self.wants_sliders = False  # something was just clicked so as to change it
+        self.unfolded_before: set[str] = set()  # the folds that were open in the last frame
         self.has_news = False  # time alone has just changed what there is to draw
         self._show(self.models.open(FIRST_MODEL))
 

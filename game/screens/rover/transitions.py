@@ -30,9 +30,9 @@ class Transitions(NamedTuple):
 
     @property
     def whose(self) -> str:
-        return (
-            action_names(self.model)[self.action] if self.taken is None else "each state's action"
-        )
+        if self.taken is None:
+            return action_names(self.model)[self.action]
+        return "the policy's actions"
 
     def out_of(self, state: int) -> list[Transition]:
         return [] if state == self.secret else _rows(self.model)(state, self.action_in(state))

@@ -28,9 +28,9 @@ class OpenExperiment:
 def draw_experiment_menu(panel: Panel, state: RoverState, shown: OpenExperiment | None) -> None:
     titles = {name: each.title for name, each in EXPERIMENTS.items()}
     questions = {name: each.question for name, each in EXPERIMENTS.items()}
-    chosen = shown.name if shown else "The book's experiments"
+    chosen = shown.name if shown else "From the book…"
     tip = "Open one of Sutton and Barto's experiments, with its world and its methods."
-    row, choose = panel.row(), partial(_open, state)
+    row, choose = panel.labelled("Experiment"), partial(_open, state)
     menu(panel.ui, "rover.experiment", row, titles, chosen, choose, tip, questions)
 
 

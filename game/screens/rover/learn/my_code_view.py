@@ -62,14 +62,17 @@ def mark_wrong_update(ui: Ui, mine: MyCode, steps: int, tiles: list[Box]) -> Non
 
 def in_words(mine: MyCode, steps: int, scene: Scene) -> str:
     if not (mine.run and mine.run.steps):
-        return "Save the file, and it runs again." if mine.report else f"Running {mine.name}…"
+        is_running = mine.report is None
+        return f"Running {mine.name}…" if is_running else "Save the file, and it runs again."
+    if steps == 0 and mine.first_wrong:
+        return "Press First wrong update to see where yours goes wrong, with the right arithmetic."
     if steps == 0:
         return "Your learner and ours each have a copy of the world. Press Run, or step with →."
     model, step = scene.model, mine.run.steps[min(steps, mine.length) - 1]
-    taken = f" with {action_in_words(model, step.action)}" if model.has_actions else ""
+    chose = f" chose {action_in_words(model, step.action)}," if model.has_actions else ""
     to = "the end" if step.terminated else state_in_words(model, step.next_state)
     got = scene.number(step.reward)
-    seen = f"From {state_in_words(model, step.state)}{taken} yours got {got} and came to {to}."
+    seen = f"At {state_in_words(model, step.state)} yours{chose} got {got} and came to {to}."
     if wrong := mine.wrong_at(steps):
         found = wrong.difference
         yours, right = (write_number(x, figures=4) for x in (found.yours, found.right))
@@ -84,7 +87,7 @@ def in_words(mine: MyCode, steps: int, scene: Scene) -> str:
 
 
 def pages_of(ui: Ui, mine: MyCode, scene: Scene) -> Pages:
-    pages = {"Your code": Page("What the check finds.", partial(_draw_report, ui, mine))}
+    pages = {"Verdict": Page("What the check finds.", partial(_draw_report, ui, mine))}
     if (q := scene.q) is not None:
         shown = scene.model, q, max(0, scene.lit), scene.hidden >= 0, scene.number
         tip = "Your table after this step, with the largest marked."
@@ -122,7 +125,8 @@ def draw_chooser(panel: Panel, mine: MyCode, use: Callback[Path]) -> None:
         f"{KEY}.fold", "Use my own code", "Let a learner that you wrote drive the rover."
     ):
         keep, tip = partial(setattr, mine, "typed_path"), "Run this file, and again at each save."
-        panel.ask(f"{KEY}.path", mine.typed_path, keep, ("Run", run), tip, "The path of a .py file")
+        hint = "The path of a .py file"
+        panel.ask(f"{KEY}.path", mine.typed_path, keep, ("Check", run), tip, hint)
         panel.note("Or drop the file on the window. For a skeleton: valuelab check --starter sarsa")
 
 

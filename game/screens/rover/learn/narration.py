@@ -24,11 +24,9 @@ def lesson_in_words(
             "with →, and watch it learn."
         )
     state, action, reward, next_state, ended = lesson.step
-    name = state_in_words(model, state)
-    if model.has_actions and action >= 0:
-        name += f" with {action_in_words(model, action)}"
+    chose = f" chose {action_in_words(model, action)}," if model.has_actions and action >= 0 else ""
     to = "the end" if ended else _next_in_words(model, next_state)
-    seen = f"From {name} it got {number(reward)} and came to {to}."
+    seen = f"At {state_in_words(model, state)} it{chose} got {number(reward)} and came to {to}."
     if is_bandit(model):
         seen = f"It tried {action_in_words(model, action)} and got {number(reward)}."
     if lesson.exploratory:

@@ -35,7 +35,7 @@ def draw_race(
 ) -> None:
     """`index` chooses among its charts. `yours` is your regret after each try of a bandit."""
     if not (race.results and race.results.charts):
-        draw_note(ui, box, race.refusal or "The race is on its way.")
+        draw_note(ui, box, race.refusal or "Averaging many runs…")
         return
     results, chart = race.results, race.results.charts[index]
     heading, box = box.cut_top(16, 2)

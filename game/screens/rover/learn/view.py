@@ -29,6 +29,7 @@ from game.ui.box import Box
 from game.ui.interface import Ui
 from game.ui.panel import Panel
 from game.ui.theme import CARD_RADIUS, GAP, Colour
+from game.ui.transport import FLAT_OUT
 from learning.errors import as_sentence
 from learning.markov.answers import Solved
 from learning.markov.drilling import Drilling
@@ -51,6 +52,8 @@ class LearnView(SteppingLearners):
         state.code = None if state.experiment else state.code
         choices = self._experiment.choices if self._experiment else Choices.suiting(state.model)
         super().__init__(state, choices)
+        if self._experiment:  # what it finds takes thousands of steps to show
+            self.transport.choose_speed(self.transport.speeds.index(FLAT_OUT) - 1)
         self.race, self._race_seed = BackgroundRace(self.session.jobs), self.session.next_seed()
         self._drilling: Drilling | None = None
         self._drilled_at = -1  # the step at which you last drilled
@@ -202,9 +205,11 @@ class LearnView(SteppingLearners):
         mine, steps, method = self.mine, now.steps, self.choices.method
         yours = my_code_view.scene_of(mine, steps, self._clickable_scene(), ours, self.hidden)
         ours = replace(ours, caption=f"Ours: {method.title}")
+        # Our rover is elsewhere, so its numbers would read as the correction of a wrong update.
+        shown = replace(now, lesson=None) if mine.wrong_at(steps) else now
         cards = [
             my_code_view.pages_of(ui, mine, yours),
-            {"Our code": pages.code_page(ui, method, now, ours, self.hidden)}
+            {"Our code": pages.code_page(ui, method, shown, ours, self.hidden)}
             | {f"Our {name}": page for name, page in pages.table_pages(ui, now, ours).items()},
         ]
         return Content(yours, my_code_view.in_words(mine, steps, yours), cards, ours)
@@ -285,6 +290,8 @@ class LearnView(SteppingLearners):
             return f"An update of {self.chosen.working.subject}, from the list."
         if now.lesson is None and self.run.earlier:
             return "The world has changed, and what was learned is kept. Run on: does it adapt?"
+        if now.lesson is None and self.experiment:
+            return "The chart averages many runs. Press Run to watch a single run above it."
         sentence = lesson_in_words(model, choices.method, now.lesson, number)
         if now.lesson and now.probabilities is not None and not self.hidden:
             sentence += f" {chances_in_words(model, now.probabilities, now.lesson.step.state)}"

@@ -78,7 +78,8 @@ def _draw_actions(
     """A dot for each action that the policy takes. Actions count from 1, unless one is "0"."""
     count, first = len(scene.model.actions), int(scene.model.actions[0] != "0")
     names = ", ".join(f"{at} {name}" for at, name in enumerate(scene.model.actions[:2], first))
-    title = names if count == 2 and first and len(names) < 32 else f"Each {label} taken"
+    dotted = f"A dot for each {label} that the policy picks"
+    title = names if count == 2 and first and len(names) < 32 else dotted
     plot = axes(ui, box, across, Axis(first - 1, first + count, title, whole=True))
     dot = max(2, round(3.5 * ui.scale))
     dots = _dots(scene.model, policy, ui.pixels(plot.box).size, dot, ui.theme.warning)

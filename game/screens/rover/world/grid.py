@@ -6,7 +6,8 @@ from dataclasses import replace
 import pygame
 
 from game.screens.rover import mars
-from game.screens.rover.figures import signed
+from game.screens.rover.derived import remembered_across_gamma
+from game.screens.rover.figures import SMALLEST_TYPE, signed
 from game.screens.rover.world import cells, driving, marks, trail
 from game.screens.rover.world.heat_map import draw_heat_maps
 from game.screens.rover.world.legend import draw_header, header_height
@@ -19,7 +20,9 @@ from game.ui.box import Box
 from game.ui.interface import Ui
 from game.ui.sprites import stroke_of
 from game.ui.theme import SMALL, SMALL_NUMBER
+from learning.markov.landmarks import cliff_fallen_from
 from learning.markov.layouts import Grid
+from learning.markov.model import Model
 from learning.markov.rows import END
 
 MOST_TILES = 120
@@ -59,6 +62,12 @@ def draw_grid(ui: Ui, box: Box, scene: Scene, grid: Grid) -> list[Box]:
     numbers = {} if q is None else draw_triangles(ui, scene, q, split, tiles, rover)
     numbers |= cells.draw_cells(ui, scene, whole, tiles)
 
+    if grid.cliffs and (fall := _fall_reward(model)):
+        middle = board.cell(sorted(grid.cliffs)[len(grid.cliffs) // 2])
+        style = SMALL_NUMBER.sized(max(SMALLEST_TYPE, round(middle.h / 4)))
+        pale = mars.LIGHTS["dark"].ground_ink  # the chasm is dark in both themes
+        ui.text(signed(scene.number, fall), middle, style, pale, "centre")
+
     course = driving.Course(scene, board, spots)
     _draw_behind_numbers(ui, course, tiles, numbers)
     _draw_wind(ui, board)
@@ -75,6 +84,20 @@ def draw_grid(ui: Ui, box: Box, scene: Scene, grid: Grid) -> list[Box]:
         ways = {to: Curve.bowed(edge, tiles[to].at(0.5, 1)) for to in flow.values}
         draw_flow(ui, scene, ways, {})
     return tiles
+
+
+@remembered_across_gamma
+def _fall_reward(model: Model) -> float | None:
+    """What a step over a cliff pays, if every such step pays the same."""
+    steps = model.outcomes()
+    paid = {
+        float(model.state_reward[state] + reward)
+        for state, action, to, reward in zip(
+            steps.state, steps.action, steps.next_state, steps.reward, strict=True
+        )
+        if cliff_fallen_from(model, state, action, to) is not None
+    }
+    return paid.pop() if len(paid) == 1 else None
 
 
 def _spots(scene: Scene, tiles: Sequence[Box], has_triangles: bool) -> list[Box]:

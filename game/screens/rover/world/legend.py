@@ -46,7 +46,7 @@ def draw_legend(ui: Ui, box: Box, scene: Scene, ink: Colour, outlines: bool = Tr
     if scene.model.alike and not outlines:
         box = draw_entry(ui, box, f"{marks.ALIKE} look alike to a learner", ink)
     if outlines and (shown := scene.transitions) and shown.model.has_actions:
-        box = draw_entry(ui, box, f"Chances for {shown.whose}", ink)
+        box = draw_entry(ui, box, f"Transition probabilities for {shown.whose}", ink)
     return box
 
 

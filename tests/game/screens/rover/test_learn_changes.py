@@ -135,3 +135,12 @@ def test_an_experiment_says_that_its_chart_ignores_edits(open_window):
     user.finish_jobs()
     assert "without your edits" in user.text()
     assert user.flaws() == []
+
+
+def test_the_cliff_says_what_a_fall_pays_and_its_experiment_runs_fast(open_rover):
+    user = open_rover("cliff", "episodes", unfolded=False)
+    assert "−100" in user.text()  # Sutton and Barto, example 6.6
+    user.press("4")
+    assert user.screen.view.transport.speed.steps_a_second == 1
+    user.choose("rover.experiment", "cliff")
+    assert user.screen.view.transport.speed.steps_a_second == 1000

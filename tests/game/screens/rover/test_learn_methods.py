@@ -105,7 +105,7 @@ def test_on_the_cliff_q_learning_takes_the_edge_and_sarsa_earns_more(open_rover)
     safe, bold = race_lines(user)
     assert safe.result > bold.result + 10
     user.choose("rover.focus", 1)
-    assert "Q-learning: From" in user.text()
+    assert "Q-learning: At" in user.text()
     assert "max_q" in " ".join(source_tips(user))
 
 

@@ -41,6 +41,14 @@ def run_by_path(user, file):
     settle(user)
 
 
+def test_opening_the_fold_scrolls_its_field_into_view(user):
+    user.choose("rover.experiment", "cliff")
+    user.click("rover.mine.fold")
+    settle(user)
+    field = user.controls["rover.mine.path"]
+    assert field.reach.h == pytest.approx(field.box.h)
+
+
 def test_a_dropped_file_runs_only_when_the_user_says_so(user, file):
     trace = file.with_name("ran")
     file.write_text(f"open({str(trace)!r}, 'w').close()\n{RIGHT}")
@@ -68,8 +76,10 @@ def test_their_world_is_named_while_their_file_is_still_running(user, file):
 def test_the_run_pauses_at_the_first_wrong_update_and_saving_runs_it_again(user, file):
     run_by_path(user, file)
     assert "The old value is not subtracted" in user.text()
+    assert "Press First wrong update" in user.text()
     user.click("rover.mine.wrong")
     settle(user)
+    assert "False" not in user.text()  # our code shows no numbers of its own, different step
     # An entry's second update, from −0.5 with a target of −1, should give −0.75.
     assert "to −1. It should be:" in user.text()
     assert user.screen.view.working.result == -0.75
@@ -100,5 +110,6 @@ def test_a_fault_in_the_code_is_only_reported(user, file, source, words):
     file.write_text(source)
     run_by_path(user, file)
     assert words in user.text()
+    assert "Save the file, and it runs again." in user.text()
     user.press("right")
     assert user.flaws() == []
