@@ -2,6 +2,7 @@
 
 import math
 import random
+import zlib
 from functools import cache
 from itertools import chain
 
@@ -224,3 +225,13 @@ def test_levels_with_patterns_keep_their_names(name):
 def test_settings_that_do_not_suit_patterns(changes, cause):
     with pytest.raises(InputError, match=cause):
         Agent(board="connect-four", **changes)
+
+
+@pytest.mark.parametrize(
+    ("board", "position", "checksum"),
+    [("connect-four", "4453322171", 2739389542), ("4x4", "XO..X.O...X.O...", 1356427687)],
+)
+def test_the_weights_stand_where_format_2_has_them(board, position, checksum):
+    """Saved agents hold bare weights: other shapes, or another order, need a new format."""
+    active = Agent(board=board, patterns=True).patterns.active([position])
+    assert zlib.crc32(active.astype("<i4").tobytes()) == checksum
