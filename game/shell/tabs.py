@@ -10,7 +10,7 @@ TABS = {
     "play": "Play tic-tac-toe or Connect Four against an agent that learns from your games.",
     "train": "Watch an agent learn from thousands of games.",
     "compare": "Set TD learning beside its rivals, and run the chapter's experiments.",
-    "rover": "Markov chains, rewards, planning and learning, with the Mars Rover.",
+    "rover": "Markov chains, value iteration, Sarsa and Q-learning, and a check of your own code.",
 }
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from learning.markov.dynamics import Flags, Floats, Indices
+from learning.markov.landmarks import cliff_fallen_from
 from learning.markov.layouts import Grid, Line
 from learning.markov.model import Model
 
@@ -73,6 +74,19 @@ def jumps_of(model: Model) -> dict[int, tuple[int, float]]:
         results.setdefault(state, set()).add((to, reward))
     sure = {state: found.pop() for state, found in results.items() if len(found) == 1}
     return {state: jump for state, jump in sure.items() if jump[0] != state}
+
+
+def fall_reward(model: Model) -> float | None:
+    """What a step over a cliff pays, if every such step pays the same."""
+    steps = model.outcomes()
+    paid = {
+        float(model.state_reward[state] + reward)
+        for state, action, to, reward in zip(
+            steps.state, steps.action, steps.next_state, steps.reward, strict=True
+        )
+        if cliff_fallen_from(model, state, action, to) is not None
+    }
+    return paid.pop() if len(paid) == 1 else None
 
 
 def likeliest_path(model: Model, policy: Floats | Flags, start: int) -> tuple[int, ...]:

@@ -112,8 +112,8 @@ EXPERIMENTS = {
         "example 6.6",
         "cliff",
         _cliff,
-        "Q-learning learns the shortest way, along the edge, and falls whenever it explores there. "
-        "Sarsa learns about its own exploring, so it keeps away.",
+        "Q-learning's values assume the best next action, so it walks the edge and sometimes falls "
+        "while exploring. Sarsa's values count those falls, so it keeps away.",
     ),
     "testbed": Experiment(
         "The ten-armed testbed",

@@ -20,10 +20,8 @@ from game.ui.box import Box
 from game.ui.interface import Ui
 from game.ui.sprites import stroke_of
 from game.ui.theme import SMALL, SMALL_NUMBER
-from learning.markov.landmarks import cliff_fallen_from
 from learning.markov.layouts import Grid
-from learning.markov.model import Model
-from learning.markov.rows import END
+from learning.markov.rows import END, fall_reward
 
 MOST_TILES = 120
 FOOTER = 17
@@ -86,18 +84,7 @@ def draw_grid(ui: Ui, box: Box, scene: Scene, grid: Grid) -> list[Box]:
     return tiles
 
 
-@remembered_across_gamma
-def _fall_reward(model: Model) -> float | None:
-    """What a step over a cliff pays, if every such step pays the same."""
-    steps = model.outcomes()
-    paid = {
-        float(model.state_reward[state] + reward)
-        for state, action, to, reward in zip(
-            steps.state, steps.action, steps.next_state, steps.reward, strict=True
-        )
-        if cliff_fallen_from(model, state, action, to) is not None
-    }
-    return paid.pop() if len(paid) == 1 else None
+_fall_reward = remembered_across_gamma(fall_reward)
 
 
 def _spots(scene: Scene, tiles: Sequence[Box], has_triangles: bool) -> list[Box]:
@@ -144,9 +131,8 @@ def _draw_wind(ui: Ui, board: Board) -> None:
 def _name_wind(ui: Ui, board: Board) -> None:
     ink, area = mars.light_of(ui).ground_ink, board.area
     places = Box(area.x, area.bottom + 1, area.w, FOOTER).columns(board.grid.columns)
-    for wind, place in zip(board.grid.wind, places, strict=True):
+    for wind, strength, place in zip(board.grid.wind, board.grid.wind_labels, places, strict=True):
         if wind and place.w >= 22:
-            strength = f"{'↑' if wind > 0 else '↓'}{abs(wind)}"
             ui.text(f"wind {strength}" if place.w >= 52 else strength, place, SMALL, ink, "centre")
 
 
