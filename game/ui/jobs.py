@@ -1,5 +1,6 @@
 """Long work in slices, off the drawing loop."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from threading import Thread
@@ -17,9 +18,11 @@ class Job(Generic[Value]):
         on_progress: Callback[Value],
         on_end: Action | None,
         threaded: bool,
+        slices_a_frame: int,
     ) -> None:
         self.running = True  # until `on_end` is called
         self._slices, self._on_progress, self._on_end = slices, on_progress, on_end
+        self._slices_a_frame = slices_a_frame
         self._latest: tuple[Value] | None = None
         self._delivered: object = None
         self._error: Exception | None = None
@@ -49,8 +52,8 @@ class Job(Generic[Value]):
     def update(self) -> None:
         if not self.running:
             return
-        if not self._thread and not self._stopping:
-            self._run_slice()
+        if not self._thread:
+            self._work(self._slices_a_frame)
         ended = not self._thread.is_alive() if self._thread else self._stopping or self._exhausted
         self.running = not ended
         if ended:  # which lets an unfinished generator release what it holds
@@ -65,9 +68,10 @@ class Job(Generic[Value]):
         if ended and self._error:
             raise self._error
 
-    def _work(self) -> None:
-        while not self._stopping and not self._exhausted:
+    def _work(self, slices_left: float = math.inf) -> None:
+        while slices_left and not self._stopping and not self._exhausted:
             self._run_slice()
+            slices_left -= 1
 
     def _run_slice(self) -> None:
         try:
@@ -108,7 +112,7 @@ class NewestJob:
 
 
 class Jobs:
-    """Without `threaded`, each update runs one slice of each job, so a run can be repeated."""
+    """Without `threaded`, each update runs a job's `slices_a_frame`, so a run can be repeated."""
 
     def __init__(self, threaded: bool) -> None:
         self.threaded = threaded
@@ -121,10 +125,14 @@ class Jobs:
         return bool(self._jobs)
 
     def start(
-        self, slices: Iterator[Value], on_progress: Callback[Value], on_end: Action | None = None
+        self,
+        slices: Iterator[Value],
+        on_progress: Callback[Value],
+        on_end: Action | None = None,
+        slices_a_frame: int = 1,
     ) -> Job[Value]:
         """`on_progress` gets the newest yield, the last always. `on_end` follows, even an error."""
-        self._jobs.append(Job(slices, on_progress, on_end, self.threaded))
+        self._jobs.append(Job(slices, on_progress, on_end, self.threaded, slices_a_frame))
         return self._jobs[-1]
 
     def call(

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from game.ui.controls import Value
 from game.ui.jobs import Job, Jobs
 from learning.tictactoe.connect_four.look_ahead import Outlook
 from learning.tictactoe.match import Match
 from learning.tictactoe.perfect_play import Mistake, finding_last_mistake, solving_moves
 
-SLICES_AT_ONCE = 8
+SLICES_A_FRAME = 8  # without threads, as those of a search are short
 
 
 class Analysis:
@@ -39,14 +38,5 @@ class Analysis:
             job.cancel()
 
     def _start(self, fact: str, slices: Iterator[Any]) -> None:
-        self._started[fact] = self._jobs.start(merged(slices), partial(setattr, self, fact))
-
-
-def merged(slices: Iterator[Value]) -> Iterator[Value]:
-    """The same work in longer slices. Without threads, each slice takes a frame, however short."""
-    count = 0
-    for count, latest in enumerate(slices, start=1):
-        if count % SLICES_AT_ONCE == 0:
-            yield latest
-    if count % SLICES_AT_ONCE:
-        yield latest
+        keep = partial(setattr, self, fact)
+        self._started[fact] = self._jobs.start(slices, keep, slices_a_frame=SLICES_A_FRAME)

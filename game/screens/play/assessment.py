@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from game.screens.play.analysis import merged
+from game.screens.play.analysis import SLICES_A_FRAME
 from game.ui.jobs import Job, Jobs
 from learning.tictactoe.agent import Agent
 from learning.tictactoe.analysis.evaluation import Badge, badge, cells_that_beat
@@ -59,7 +59,8 @@ class Assessment:
         self._is_checked = agent.board.is_enumerable
         if not agent.board.is_enumerable:  # once only: it takes seconds, and a game changes little
             self.sampled_after = agent.games
-            self._checking = self._jobs.start(_sampling(agent), partial(setattr, self, "sampled"))
+            keep = partial(setattr, self, "sampled")
+            self._checking = self._jobs.start(_sampling(agent), keep, slices_a_frame=SLICES_A_FRAME)
         if not agent.has_patterns:
             self._solving = self._jobs.call(solve, partial(setattr, self, "_solved"))
 
@@ -90,4 +91,4 @@ def _findings(agent: Agent, position: str, known: Findings | None) -> Findings:
 
 
 def _sampling(agent: Agent) -> Iterator[Tally]:
-    yield from merged(against_perfect_play(agent.copy().best_move, GAMES, SEED))
+    yield from against_perfect_play(agent.copy().best_move, GAMES, SEED)

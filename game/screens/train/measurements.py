@@ -48,10 +48,8 @@ class Measurements:
 
     def update(self, jobs: Jobs) -> None:
         if (self._regular or self._occasional) and not (self._job and self._job.running):
-            is_sampled = not self._board.is_enumerable
-            together = _SLICES_A_FRAME if is_sampled and not jobs.threaded else 1
-            slices = (None for index, _ in enumerate(self._measuring()) if index % together == 0)
-            self._job = jobs.start(slices, lambda _: None)
+            at_once = 1 if self._board.is_enumerable else _SLICES_A_FRAME
+            self._job = jobs.start(self._measuring(), lambda _: None, slices_a_frame=at_once)
 
     def cancel(self) -> None:
         if self._job:

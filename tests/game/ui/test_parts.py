@@ -81,6 +81,14 @@ def test_the_transport_keeps_its_pace_at_any_frame_rate(frames):
     assert sum(transport.steps_due(1 / frames) for _ in range(2 * frames)) == 1 + 8
 
 
+def test_without_threads_a_frame_runs_several_slices_and_delivers_the_newest():
+    jobs, heard = Jobs(threaded=False), []
+    jobs.start(iter(range(1, 8)), heard.append, slices_a_frame=3)
+    while jobs.busy:
+        jobs.update()
+    assert heard == [3, 6, 7]
+
+
 @pytest.mark.parametrize("threaded", [False, True])
 def test_a_job_delivers_its_last_slice_then_its_end_then_its_error(threaded):
     def slices():
