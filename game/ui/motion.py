@@ -1,5 +1,6 @@
 """Easing. Time enters only through `update(dt)`."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -50,6 +51,7 @@ class Motion:
         self.moving |= value != target
         return value
 
-    def appear(self, key: Hashable, seconds: float = 0.3) -> float:
+    def appear(self, key: Hashable, seconds: float = 0.3, *, steadily: bool = False) -> float:
         """Rises from 0 to 1, from the first frame that asks for this key."""
-        return self.ease(key, 1, seconds, start=0)
+        eased = self.ease(key, 1, seconds, start=0)
+        return 1 - math.cbrt(1 - eased) if steadily else eased

@@ -31,8 +31,8 @@ def draw_discs(ui: Ui, key: str, cells: dict[int, Box], board: Board, position: 
         if mark != "." and cell != newest:
             draw_disc(ui, cells[cell], mark)
     if newest:
-        eased, place = ui.motion.appear((key, position), FALL_SECONDS), cells[newest]
-        elapsed = 1 - (1 - eased) ** (1 / 3)  # the easing slows, but a disc gathers speed
+        place = cells[newest]
+        elapsed = ui.motion.appear((key, position), FALL_SECONDS, steadily=True)
         centre = between((place.centre[0], frame.y + side / 2), place.centre, elapsed**2)
         draw_disc(ui, Box.around(centre, side, side), board.marks(position)[newest - 1])
 

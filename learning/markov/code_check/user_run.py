@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from learning.errors import InputError, checked_count
+from learning.markov.action_values import greedy_values
 from learning.markov.code_check import learning_check
 from learning.markov.code_check.calling import FailedError, UserFunction, arrays_in
 from learning.markov.code_check.recording import RecordingEnv, Taken
@@ -73,7 +74,7 @@ class UserRun:
             return table[:, 0], None, None
         of_pairs = table[state := model.state_of_pairs(), model.action_of_pair]
         Q = model.by_state_and_action(of_pairs, np.nan)
-        V = np.nan_to_num(np.fmax.reduce(Q, axis=1))
+        V = greedy_values(Q)
         return V, Q, of_pairs == V[state]
 
 

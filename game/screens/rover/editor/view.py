@@ -16,6 +16,7 @@ from game.screens.rover.transitions import Transitions, pointed_transition
 from game.screens.rover.view import View
 from game.screens.rover.world import links
 from game.screens.rover.world.drawing import draw_world
+from game.screens.rover.world.marks import only_start
 from game.screens.rover.world.scene import Scene, Walker
 from game.screens.strip import draw_strip
 from game.ui.box import Box
@@ -130,4 +131,4 @@ class EditView(View):
 
 @remembered
 def _at_the_start(model: Model) -> Walker | None:
-    return Walker(int(model.start.argmax())) if model.start.max() == 1 else None
+    return None if (start := only_start(model)) is None else Walker(start)

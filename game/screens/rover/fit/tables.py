@@ -15,7 +15,7 @@ _WIDEST_CELL = 160
 
 
 def draw_text_table(ui: Ui, column: Column, title: str, table: Table) -> None:
-    _draw_title(ui, column, title)
+    ui.text(title, column.row(STRONG.line_height, 2), STRONG)
     widths = [
         min(_WIDEST_CELL, max(ui.text_width(text, NUMBER) for text in cells)) + GAP
         for cells in zip(table.header, *table.rows[:_MEASURED_ROWS], strict=True)
@@ -53,7 +53,3 @@ def draw_updates(ui: Ui, column: Column, worked: Updates, fractions: bool) -> No
 def _is_near(ui: Ui, column: Column) -> bool:
     """Thousands of updates are not written out for every frame, only those about the view."""
     return Box(column.x, column.y, column.w, 1).inset(0, -2000).overlaps(ui.visible)
-
-
-def _draw_title(ui: Ui, column: Column, title: str) -> None:
-    ui.text(title, column.row(STRONG.line_height, 2), STRONG)

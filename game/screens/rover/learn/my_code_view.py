@@ -10,7 +10,7 @@ from game.screens.rover.learn.my_code import MyCode
 from game.screens.rover.plan.actions import draw_q_table
 from game.screens.rover.words import action_in_words, state_in_words
 from game.screens.rover.world.marks import heading_of
-from game.screens.rover.world.scene import LONGEST_TRAIL, Scene, Trodden, Walker
+from game.screens.rover.world.scene import LONGEST_TRAIL, Scene, TrailStep, Walker
 from game.ui.box import Box
 from game.ui.controls import Callback
 from game.ui.interface import Ui
@@ -34,7 +34,7 @@ def scene_of(mine: MyCode, steps: int, bare: Scene, ours: Scene, hidden: bool) -
     recent = run.steps[max(0, steps - LONGEST_TRAIL) : steps]
     begun = max((at + 1 for at, step in enumerate(recent[:-1]) if step.terminated), default=0)
     trail = [
-        Trodden(step.state, step.next_state, step.action, at in run.explored)
+        TrailStep(step.state, step.next_state, step.action, at in run.explored)
         for at, step in enumerate(recent[begun:], max(0, steps - LONGEST_TRAIL) + begun)
     ]
     walker, lit = Walker(run.steps[0].state) if run.steps else bare.walker, -1

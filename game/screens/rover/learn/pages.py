@@ -36,8 +36,7 @@ def code_page(ui: Ui, method: Method, now: Snapshot, scene: Scene, hidden: bool)
     def draw(box: Box) -> None:
         walker, played = scene.walker, 1.0
         if walker and now.lesson and walker.seconds >= SHORTEST_PLAYED_STEP:
-            # Motion slows as it ends, and this undoes that, so that each line gets equal time.
-            played = 1 - (1 - ui.motion.appear(("code", walker.move), walker.seconds)) ** (1 / 3)
+            played = ui.motion.appear(("code", walker.move), walker.seconds, steadily=True)
         figure = partial(write_number, figures=3)
         ran = lines_of(scene.model, method, now.lesson, figure) if now.lesson else []
         draw_source(ui, box, method, ran, played, hidden)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from game.screens.rover.derived import remembered
 from game.screens.rover.world.marks import heading_of
-from game.screens.rover.world.scene import Scene, Trodden, Walker
+from game.screens.rover.world.scene import Scene, TrailStep, Walker
 from game.ui.box import Box
 from game.ui.theme import GAP
 from learning.markov.drilling import Drilling
@@ -35,7 +35,7 @@ def learners_scene(bare: Scene, now: Snapshot, seed: int, seconds: float) -> Sce
     elif now.best_path and (model.start > 0).sum() == 1:
         walker = Walker(now.best_path[0])
     trail = [
-        Trodden(each.step.state, each.step.next_state, each.step.action, each.exploratory)
+        TrailStep(each.step.state, each.step.next_state, each.step.action, each.exploratory)
         for each in now.trail
     ]
     return replace(
@@ -55,7 +55,7 @@ def learners_scene(bare: Scene, now: Snapshot, seed: int, seconds: float) -> Sce
 
 def your_scene(bare: Scene, drilling: Drilling) -> Scene:
     """The true means are not shown, or there would be nothing to find out."""
-    trail = [Trodden(0, 0, action, False) for action in drilling.actions[-1:]]
+    trail = [TrailStep(0, 0, action, False) for action in drilling.actions[-1:]]
     return replace(
         bare,
         caption=f"You: {counted(len(drilling.actions), 'drill')}",

@@ -11,6 +11,7 @@ from game.screens.rover.world.marks import action_sign
 from game.ui.box import Box
 from game.ui.interface import Ui
 from game.ui.theme import BOLD_NUMBER, NUMBER, SMALL, SMALL_NUMBER, STRONG
+from learning.markov.action_values import greedy_actions
 from learning.markov.dynamics import Floats
 from learning.markov.model import Model
 from learning.markov.worked_backups import Backup
@@ -79,24 +80,17 @@ def draw_q_table(
 ) -> None:
     """Q is (states, actions), with NaN where there is none. Each state's largest is marked."""
     near = states_around(focus, len(Q), 24)
-    tops = {state: np.fmax.reduce(Q[state]) for state in near}
+    greedy = dict(zip(near, greedy_actions(Q[list(near)], tolerance=1e-12), strict=True))
 
     def row(action: int) -> TableRow:
         def cell(state: int) -> str:
             q = float(Q[state, action])
             return "" if np.isnan(q) else "?" if hidden and state == focus else short(number, q)
 
-        best = [state for state in near if np.isclose(Q[state, action], tops[state], 1e-12, 0)]
+        best = [state for state in near if greedy[state][action]]
         return TableRow(action_names(model)[action], cell, set(best) - {focus if hidden else -1})
 
     leading = int(np.nan_to_num(Q[focus], nan=-np.inf).argmax())
     actions = states_around(leading, len(model.actions), rows_that_fit(box))
-    draw_table(
-        ui,
-        box,
-        model,
-        focus,
-        [row(action) for action in actions],
-        "Q table",
-        lambda: map(row, range(len(model.actions))),
-    )
+    rows = [row(action) for action in actions]
+    draw_table(ui, box, model, focus, rows, "Q table", lambda: map(row, range(len(model.actions))))

@@ -126,15 +126,8 @@ class PolicyIteration(RunningView):
             )
 
         lines = range(stage.number + 1)[-rows_that_fit(box) :]
-        draw_table(
-            ui,
-            box,
-            model,
-            focus,
-            [row(line) for line in lines],
-            "rounds",
-            lambda: map(row, range(stage.number + 1)),
-        )
+        rows, so_far = [row(line) for line in lines], range(stage.number + 1)
+        draw_table(ui, box, model, focus, rows, "rounds", lambda: map(row, so_far))
 
 
 def _sign_of_mixture(model: Model, policy: Policy, state: int) -> str:

@@ -47,15 +47,11 @@ def draw_sweep_table(
     first = max(0, now.k + 1 - room)
     rows = [row(k) for k in range(first, min(sweeps.last + 1, first + room))]
     last = [] if exact is None else [TableRow("exact", cells(exact, size, hidden), quiet=True)]
-    draw_table(
-        ui,
-        box,
-        sweeps.model,
-        focus,
-        rows + last,
-        "sweeps",
-        lambda: [*map(row, range(now.k + 1)), *last],
-    )
+
+    def every_row() -> list[TableRow]:
+        return [*map(row, range(now.k + 1)), *last]
+
+    draw_table(ui, box, sweeps.model, focus, rows + last, "sweeps", every_row)
 
 
 def draw_errors(ui: Ui, box: Box, sweeps: Sweeps, whole_sweeps: int) -> None:
@@ -69,10 +65,8 @@ def draw_errors(ui: Ui, box: Box, sweeps: Sweeps, whole_sweeps: int) -> None:
     last = min(sweeps.last, 10 * 2 ** math.ceil(math.log2(max(1, whole_sweeps / 10))))
     shown = errors[: last + 1]
     floor = max(shown[shown > 0].min(), shown.max() * 1e-12) / 3
-    k, error = (
-        np.arange(0, last + 1, 1 + last // 1001),
-        write_number(errors[whole_sweeps], figures=3),
-    )
+    k = np.arange(0, last + 1, 1 + last // 1001)
+    error = write_number(errors[whole_sweeps], figures=3)
     so_far = k[k <= whole_sweeps]
     series = [Series(f"Largest error {error}", so_far, errors[so_far].clip(floor), theme.accent)]
     if sweeps.bounds is not None:

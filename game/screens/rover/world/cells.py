@@ -35,8 +35,7 @@ class Parts(NamedTuple):
 
 def parts_of(scene: Scene, tile: Box, occupied: bool) -> Parts:
     """Numbers make way only in a cell that is `occupied`."""
-    has_values = scene.shown is not None or scene.exact is not None
-    return _parts(tile, has_values, scene.policy is not None, occupied)
+    return _parts(tile, scene.shown_or_exact is not None, scene.policy is not None, occupied)
 
 
 @lru_cache(maxsize=512)
@@ -55,7 +54,7 @@ def _parts(tile: Box, has_values: bool, has_sign: bool, occupied: bool) -> Parts
 
 
 def draw_tints(ui: Ui, scene: Scene, states: Sequence[int], tiles: Sequence[Box]) -> None:
-    if (values := scene.exact if scene.shown is None else scene.shown) is None:
+    if (values := scene.shown_or_exact) is None:
         return
     size = ui.pixels(tiles[0]).size
     for state in states:
@@ -141,7 +140,7 @@ def _lines(ui: Ui, scene: Scene, state: int, room: Box, size: float) -> list[tup
     small = SMALL_NUMBER.sized(max(SMALLEST_TYPE, round(0.55 * size)))
     heading, values = _heading(scene, state), scene.shown
     has_no_q = scene.q is not None and state in marks.landmarks_of(scene.model).pays
-    if has_no_q or (values is None and scene.exact is None):
+    if has_no_q or scene.shown_or_exact is None:
         name = "" if scene.q is not None else scene.model.states[state]
         lines = [(heading, BOLD_NUMBER.sized(12)) if heading else (name, SMALL.sized(11))]
         return [(text, style) for text, style in lines if text and _fits(ui, text, style, room)]

@@ -28,7 +28,7 @@ def draw_chart(ui: Ui, box: Box, scene: Scene) -> list[Box]:
         (scene.caption, scene.shown, theme.good),
     ]
     limits = scene.span
-    if scene.shown is None and scene.exact is None:
+    if scene.shown_or_exact is None:
         curves = [("Reward for being in each state", model.state_reward, theme.good)]
         limits = Scene(model, scene.number, model.state_reward).span
     # A last state that only ends the episode would make the curve plunge at its peak.

@@ -54,7 +54,7 @@ def draw_trail(ui: Ui, course: Course) -> None:
     steps = scene.recent
     moves = [course.move(step.state, step.action, step.next_state) for step in steps]
     strokes = trail.trail_strokes(scene, [(move.start, move.furthest) for move in moves])
-    share = _time_share(ui, scene)
+    share = marks.progress_of(ui, scene, steadily=True)
     if share < OVER_THE_EDGE:  # tracks are left behind the rover, not laid before it
         strokes = strokes[:-1]
     jumps = {course.spots[state].centre for state in marks.jumps_of(scene.model)}
@@ -78,7 +78,8 @@ def draw_rover(ui: Ui, course: Course) -> None:
     move, share = course.latest(walker), marks.progress_of(ui, scene)
     size, degrees = max(SMALLEST_ROVER, course.spots[0].w), _heading(ui, scene, walker, move)
     place = between(move.start, move.end, share)
-    if move.falls and (time := _time_share(ui, scene)) < OUT_OF_SIGHT:
+    time = marks.progress_of(ui, scene, steadily=True)
+    if move.falls and time < OUT_OF_SIGHT:
         sunk = max(0, time - OVER_THE_EDGE) / (OUT_OF_SIGHT - OVER_THE_EDGE)
         place = between(move.start, move.furthest, min(1, time / OVER_THE_EDGE))
         size, degrees = size * (1 - 0.9 * sunk), degrees + 270 * sunk
@@ -91,11 +92,6 @@ def draw_rover(ui: Ui, course: Course) -> None:
     if walker.state in marks.landmarks_of(scene.model).holes:
         size *= 1 - 0.3 * share**4
     draw_part(ui, "rover", place, 1.1 * size, degrees)
-
-
-def _time_share(ui: Ui, scene: Scene) -> float:
-    """The walker's progress without its easing."""
-    return 1 - math.cbrt(1 - marks.progress_of(ui, scene))
 
 
 def _heading(ui: Ui, scene: Scene, walker: Walker, move: Move) -> float:

@@ -69,20 +69,11 @@ def _draw_actions(ui: Ui, scene: Scene, nodes: list[Box], room: Box) -> None:
             arrow(ui, curve, ui.theme.muted, 1.8)
             if to == END:
                 ui.fill(Box.around(curve.end, 9, 9), ui.theme.text, 2)
-            label = Box.around(
-                (curve.at(0.5)[0], y), max(34, abs(curve.end[0] - curve.start[0])), 14
-            )
-            ui.text(
-                names[0]
-                if len(names) == 1
-                else "any"
-                if len(actions_to) == 1
-                else f"{len(names)} of them",
-                label,
-                SMALL,
-                align="centre",
-                elide=True,
-            )
+            width = max(34, abs(curve.end[0] - curve.start[0]))
+            several = "any" if len(actions_to) == 1 else f"{len(names)} of them"
+            text = names[0] if len(names) == 1 else several
+            label = Box.around((curve.at(0.5)[0], y), width, 14)
+            ui.text(text, label, SMALL, align="centre", elide=True)
 
 
 def _list_action_values(ui: Ui, scene: Scene, state: int, room: Box) -> None:

@@ -28,7 +28,7 @@ WALL, CLIFF = -1, -2
 def draw_heat_maps(ui: Ui, box: Box, scene: Scene, grid: Grid) -> None:
     """The values and the exact ones side by side, on one scale; or failing both, the rewards."""
     model, shown = scene.model, replace(scene, exact_caption=f"Right: {scene.exact_caption}")
-    if scene.shown is None and scene.exact is None:
+    if scene.shown_or_exact is None:
         shown = Scene(model, scene.number, model.state_reward, "Reward for being in each state")
     elif scene.shown is None:
         shown = Scene(model, scene.number, scene.exact, scene.exact_caption)

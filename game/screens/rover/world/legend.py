@@ -22,7 +22,7 @@ def draw_header(
     """For tinted states: the captions, the colour scale and, where there is room, the rest."""
     light, (low, _, high) = mars.light_of(ui), ui.theme.scale
     ink = light.ground_ink if on_mars else ui.theme.muted
-    if scene.shown is not None or scene.exact is not None:
+    if scene.shown_or_exact is not None:
         scale, box = box.cut_right(min(160, max(130, 0.3 * box.w)), 8)
         ends = [short(scene.number, sign * scene.largest) for sign in (-1, 1)]
         colours = (low, light.soil, high) if on_mars else ui.theme.scale

@@ -117,7 +117,7 @@ def _reward_kind(model: Model, state: int) -> mars.RewardKind:
 
 
 def _draw_bar(ui: Ui, scene: Scene, state: int, sky: Box, ink: Colour) -> None:
-    if scene.shown is None and scene.exact is None:
+    if scene.shown_or_exact is None:
         return
     arrays = scene.shown, scene.exact
     own, exact = (None if a is None or state == scene.hidden else a[state] for a in arrays)

@@ -73,12 +73,13 @@ def draw_flow(ui: Ui, scene: Scene, ways: Mapping[int, Curve], labels: Mapping[C
     """Values travel back along `ways`, which are by next state, and keep clear of `labels`."""
     if (flow := scene.flow) is None:
         return
-    share = ui.motion.appear((scene.key, "flow", flow.backup), flow.seconds)
-    left = (1 - share) ** (1 / 3)  # undoes the easing, so that there is time to read them
+    share = ui.motion.appear((scene.key, "flow", flow.backup), flow.seconds, steadily=True)
     for next_state, value in flow.values.items():
         if share < 1 and (way := ways.get(next_state)):
             text = short(scene.number, value)
-            chip = Box.around(way.at(0.15 + 0.7 * left), ui.text_width(text, SMALL_NUMBER) + 10, 16)
+            chip = Box.around(
+                way.at(0.85 - 0.7 * share), ui.text_width(text, SMALL_NUMBER) + 10, 16
+            )
             if way in labels:
                 chip = chip.moved(*_clearance(way, chip, labels))
             ui.layer += 1

@@ -13,7 +13,7 @@ from game.ui.box import Box, Point
 from game.ui.controls import Control
 from game.ui.interface import Ui
 from game.ui.sprites import stroke_of
-from game.ui.theme import SMALL, STRONG, Colour
+from game.ui.theme import SMALL, STRONG, Colour, Style
 from learning.markov import landmarks, rows
 from learning.markov.layouts import Line
 from learning.markov.model import Model
@@ -120,11 +120,11 @@ def actions_to_fit(ui: Ui, scene: Scene, state: int, width: float) -> str:
     return words if count < 2 or ui.text_width(words, SMALL) <= width else f"{count} actions"
 
 
-def progress_of(ui: Ui, scene: Scene) -> float:
+def progress_of(ui: Ui, scene: Scene, *, steadily: bool = False) -> float:
     """How much of its move the walker has made."""
     if (walker := scene.walker) is None or walker.came_from is None:
         return 1.0
-    return ui.motion.appear((scene.key, "walker", walker.move), walker.seconds)
+    return ui.motion.appear((scene.key, "walker", walker.move), walker.seconds, steadily=steadily)
 
 
 def draw_token(ui: Ui, centre: Point, radius: float = 7) -> None:
@@ -138,29 +138,28 @@ def only_start(model: Model) -> int | None:
 
 def mark_start(ui: Ui, tile: Box) -> None:
     word, style = "Start" if tile.w >= 96 else "S", STRONG.sized(10)
-    tag = Box(tile.x - 6, tile.y - 6, max(14, ui.text_width(word, style) + 8), 14)
     ui.layer += 1
-    ui.fill(tag, ui.theme.text, 7)
-    ui.text(word, tag, style, ui.theme.card, "centre")
+    tag = Box(tile.x - 6, tile.y - 6, max(14, ui.text_width(word, style) + 8), 14)
+    _draw_tag(ui, word, tag, style)
 
 
 def alike_groups(model: Model) -> dict[str, list[int]]:
     """By their sign, which has a number if there are several."""
-    return {
-        f"{ALIKE}{number}" if len(model.alike) > 1 else ALIKE: sorted(
-            map(model.states.index_of, group)
-        )
-        for number, group in enumerate(model.alike, 1)
-    }
+    groups = [sorted(map(model.states.index_of, group)) for group in model.alike]
+    if len(groups) == 1:
+        return {ALIKE: groups[0]}
+    return {f"{ALIKE}{number}": group for number, group in enumerate(groups, 1)}
 
 
 def mark_alike(ui: Ui, scene: Scene, places: Sequence[Box]) -> None:
-    """The same badge on the states of a group."""
+    """The same tag on the states of a group."""
     ui.layer += 1
     for sign, states in alike_groups(scene.model).items():
         for state in states:
-            tag = Box.around(places[state].at(1, 0), ui.text_width(sign, SMALL) + 6, 14).moved(
-                -3, 3
-            )
-            ui.fill(tag, ui.theme.text, 7)
-            ui.text(sign, tag, SMALL, ui.theme.card, "centre")
+            tag = Box.around(places[state].at(1, 0), ui.text_width(sign, SMALL) + 6, 14)
+            _draw_tag(ui, sign, tag.moved(-3, 3), SMALL)
+
+
+def _draw_tag(ui: Ui, text: str, box: Box, style: Style) -> None:
+    ui.fill(box, ui.theme.text, 7)
+    ui.text(text, box, style, ui.theme.card, "centre")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from game.screens.rover.derived import remembered
 from game.screens.rover.figures import WriteNumber, signed, steady
 from game.screens.rover.transitions import Transitions
 from game.screens.rover.words import action_names
+from learning.markov.action_values import greedy_values
 from learning.markov.dynamics import Flags, Floats
 from learning.markov.model import Model
 from learning.markov.steps import Step
@@ -43,17 +44,17 @@ class Flow(NamedTuple):
     seconds: float = 1.0
 
 
-class Trodden(NamedTuple):
+class TrailStep(NamedTuple):
     state: int
     next_state: int
     action: int
     exploratory: bool
 
 
-def trail_of(steps: Sequence[Step]) -> list[Trodden]:
+def trail_of(steps: Sequence[Step]) -> list[TrailStep]:
     """For steps that no learner chose, so none of them explores."""
     moves = (step for step in steps[-LONGEST_TRAIL:] if min(step.action, step.next_state) >= 0)
-    return [Trodden(step.state, step.next_state, step.action, False) for step in moves]
+    return [TrailStep(step.state, step.next_state, step.action, False) for step in moves]
 
 
 class Invitation(NamedTuple):
@@ -84,7 +85,7 @@ class Scene:
     click_tip: str = ""
     invitation: Invitation | None = None  # for the sky of a line, in place of the bars
     q: Floats | None = None  # by state and action, NaN where not offered; shown for `values`
-    trail: Sequence[Trodden] = ()  # the rover's latest steps, the newest last
+    trail: Sequence[TrailStep] = ()  # the rover's latest steps, the newest last
     path: Sequence[int] = ()  # the states that the learner's best actions lead through
     best_path: Sequence[int] = ()
     exact_q: Floats | None = None  # a bandit's true means, laid out like `q`
@@ -95,10 +96,15 @@ class Scene:
     @cached_property
     def shown(self) -> Floats | None:
         """A number for each state: its value, or else the highest of its Q."""
-        return _highest(self.q) if self.values is None and self.q is not None else self.values
+        return _greedy_values(self.q) if self.values is None and self.q is not None else self.values
+
+    @property
+    def shown_or_exact(self) -> Floats | None:
+        """What colours the states. None if the scene has no values at all."""
+        return self.exact if self.shown is None else self.shown
 
     @cached_property
-    def recent(self) -> list[Trodden]:
+    def recent(self) -> list[TrailStep]:
         """The part of the trail that has not faded away."""
         return list(self.trail)[-LONGEST_TRAIL:]
 
@@ -162,9 +168,7 @@ class Scene:
         return "\n".join([*lines, self.click_tip]).strip()
 
 
-@remembered
-def _highest(q: Floats) -> Floats:
-    return np.asarray(np.nan_to_num(reduce(np.fmax, q.T)))
+_greedy_values = remembered(greedy_values)
 
 
 @remembered

@@ -14,7 +14,7 @@ USUAL_HEIGHT = 50  # a taller tile has larger type
 
 
 def draw_tile(ui: Ui, scene: Scene, state: int, tile: Box) -> None:
-    theme, tint = ui.theme, scene.exact if scene.shown is None else scene.shown
+    theme, tint = ui.theme, scene.shown_or_exact
     lean = 0 if tint is None or state == scene.hidden else tint[state] / scene.largest
     ground = theme.value_colour(ui.motion.ease((scene.key, "tile", state), 0.5 + 0.5 * lean))
     pointed = marks.offer_state(ui, scene, state, tile)

@@ -7,17 +7,19 @@ from functools import cache, lru_cache
 import numpy as np
 import pygame
 
+from game.screens.rover.figures import SMALLEST_TYPE
 from game.screens.rover.world.scene import Scene
 from game.ui.box import Box
 from game.ui.interface import Ui
 from game.ui.numerals import Pixel, compact, draw_numerals
 from game.ui.sprites import fill_of, from_svg, path_through, stroke_of
 from game.ui.theme import SMALL, STRONG, Colour, Theme, faded
+from learning.markov.action_values import greedy_actions
 from learning.markov.dynamics import Floats
 from learning.markov.layouts import Grid
 
 SHADES = 16  # on each side of 0
-SMALLEST_TYPE, LARGEST_TYPE = 10, 17
+LARGEST_TYPE = 17
 EMS = {4: 2.35, 5: 3.0}  # the width of a number with so many letters
 SIDES = {(-1, 0), (0, 1), (1, 0), (0, -1)}
 
@@ -44,7 +46,7 @@ def draw_triangles(
     corners = np.rint(np.array([tiles[state][:2] for state in states]).reshape(-1, 2) * ui.scale)
     rows = q[list(states)]
     offered = ~np.isnan(rows)
-    best = rows == np.fmax.reduce(rows, axis=1, keepdims=True)
+    best = greedy_actions(rows)
     marked = best & (best != offered).any(axis=1, keepdims=True)  # nothing stands out of a full tie
     shades = np.rint(SHADES * (np.nan_to_num(rows) / scene.largest).clip(-1, 1)).astype(int)
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from game.screens.rover.world import driving
 from game.screens.rover.world.drawing import draw_world
-from game.screens.rover.world.scene import Scene, Trodden, Walker
+from game.screens.rover.world.scene import Scene, TrailStep, Walker
 from game.ui.box import Box
 from game.ui.numerals import compact
 from game.ui.theme import STRONG
@@ -113,7 +113,7 @@ def test_text_has_the_contrast_that_wcag_asks_for(window, name, with_q):
 
 
 def test_a_fall_goes_over_the_edge_and_never_along_the_row(window, poses):
-    fall = {"walker": Walker(36, 30, move=1), "trail": [Trodden(30, 36, DOWN, True)]}
+    fall = {"walker": Walker(36, 30, move=1), "trail": [TrailStep(30, 36, DOWN, True)]}
     window.show((WHOLE, window.scene("cliff", **fall)))
     window.user.wait(1)
     edge, start = window.places[0][30], window.places[0][36]
@@ -142,7 +142,7 @@ def test_an_exploratory_step_differs_in_shape_and_the_trail_fades(window):
         area = window.ui.pixels(tile.moved(tile.w / 2, 0))
         return pygame.surfarray.array3d(window.ui.surface.subsurface(area)).astype(int)
 
-    bare, step, later = marks(), Trodden(0, 1, RIGHT, False), Trodden(20, 21, RIGHT, False)
+    bare, step, later = marks(), TrailStep(0, 1, RIGHT, False), TrailStep(20, 21, RIGHT, False)
     greedy, exploring, old = (
         abs(marks(*trail) - bare).sum(axis=2)
         for trail in ([step], [step._replace(exploratory=True)], [step, *[later] * 8])
