@@ -1,4 +1,4 @@
-"""The top bar: the name, the tabs, and the way to the tour, the keys and the settings."""
+"""The top bar: the name, the tabs, and the way to the tour, a slide, the keys and the settings."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,12 +26,15 @@ def draw_bar(
     _draw_tabs(ui, rest, session, tab)
     settings, rest = rest.cut_right(CONTROL_HEIGHT + 4, 2)
     keys, rest = rest.cut_right(CONTROL_HEIGHT + 4, 2)
+    slide, rest = rest.cut_right(96, TIGHT)
     guide, rest = rest.cut_right(76, GAP + TIGHT)
     setting_switch(ui, "bar.predict", rest.cut_right(178)[0], session.settings, "predict")
     button(
         ui, "bar.tour", guide, "Tour", tour, "A guided first look at reinforcement learning.",
         icon="compass", kind="quiet", shortcut="f1", meaning="The guided tour",
     )  # fmt: skip
+    tip = "Saves a PNG without the tabs and the side panel, in your Pictures folder."
+    button(ui, "bar.slide", slide, "Save a slide", session.save_slide, tip, kind="quiet")
     button(
         ui, "bar.keys", keys, "", partial(open_sheet, "keys"), "List the keys.",
         icon="help", kind="quiet", shortcut="?", meaning="This list",

@@ -54,8 +54,8 @@ def draw_preferences(ui: Ui, settings: Settings, save_picture: Action) -> None:
         button(ui, "settings.larger", more, "", larger, tip, icon="plus")
         for name in SWITCHES:
             setting_switch(ui, f"settings.{name}", panel.row(), settings, name)
-        tip = "Saves this screen as a PNG, for a slide.  (F12)"
-        button(ui, "settings.picture", panel.row(), "Save a picture", save_picture, tip)
+        tip = "Saves a PNG with the tabs and the side panel.  (F12)"
+        button(ui, "settings.picture", panel.row(), "Save the whole window", save_picture, tip)
 
 
 def _size_on_show(ui: Ui, settings: Settings) -> float:

@@ -84,7 +84,7 @@ def _no_backup(state: PlayState) -> str:
         return "none, it is frozen"
     if state.agent.has_patterns:
         return "when the game ends"
-    return "none, it explored" if state.match.moves[-1].kind == "exploratory" else "from next turn"
+    return "none, it explored" if state.match.moves[-1].kind == "exploratory" else "none yet"
 
 
 def _change(session: Session, backup: Backup) -> str:

@@ -60,7 +60,7 @@ class PlayScreen(Screen):
         if state.refusal:
             return f"{state.refusal.capitalize()}. Choose another {noun}."
         if state.chosen_backup:
-            return backup_in_words(state.chosen_backup) + self._about_alpha()
+            return backup_in_words(state.chosen_backup) + self._about_alpha(state.chosen_backup)
         if state.advice:
             cell = state.advice[0]
             return f"Take cell {cell}, in the thick frame. The agent will not explore in this game."
@@ -82,12 +82,19 @@ class PlayScreen(Screen):
             return f"{ending}. The agent is frozen, so it learns nothing from that."
         if state.agent.has_patterns:
             return f"{ending}, so each value moves towards its λ-return G, last move first."
-        update = "the value of the agent's last position s moves towards the result, s′"
-        return f"{ending}, so {update}.{self._about_alpha()}"
+        backup = move.backups[0]
+        return (
+            f"{ending}, which the agent scores {backup.target:g}, so the value of its last "
+            f"position s moves towards that result, s′.{self._about_alpha(backup)}"
+        )
 
-    def _about_alpha(self) -> str:
-        """Why the backups of one game have different step sizes, if they do."""
+    def _about_alpha(self, backup: Backup) -> str:
+        """Which number is the step size, or why it differs among the backups of one game."""
         state = self.state
-        differ = len({backup.alpha for backup in state.match.game.backups}) > 1
-        falls = state.constant_alpha is None and not state.agent.has_patterns
-        return " Each position has its own α, which falls with visits." if differ and falls else ""
+        if state.agent.has_patterns:
+            return ""
+        differ = len({each.alpha for each in state.match.game.backups}) > 1
+        if differ and state.constant_alpha is None:
+            return " Each position has its own step size α, which falls with visits."
+        alpha = self.session.number(backup.alpha, working_of(backup).decimals)
+        return f" The step size α is {alpha}."

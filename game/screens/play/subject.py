@@ -26,7 +26,7 @@ def draw_subject(ui: Ui, state: PlayState, box: Box, backup: Backup | None) -> N
     inside = card(ui, history)
     heading, row = inside.cut_top(STRONG.line_height)
     ui.text("This game", heading, STRONG)
-    hint = "An arrow is a backup: click it for its arithmetic. A dashed move explored."
+    hint = "A curved arrow is a backup: click it for its arithmetic. A dashed move explored."
     ui.text(hint if state.match.game.backups else "", heading, SMALL, ui.theme.muted, "right")
     choose = partial(setattr, state, "chosen_backup")
     draw_game_row(

@@ -74,7 +74,8 @@ def _draw_sampled(ui: Ui, state: TrainState, box: Box, curves: SampledCurves) ->
         figure = f"{tally.score:.0%} ({100 * low:.0f} to {high:.0%})"
         ui.text(series.label, row, SMALL, series.colour)
         ui.text(figure, row, SMALL_NUMBER.sized(12), series.colour, "right")
-    level = Level(f"{curves.goal}: {STRONG_SUCCESS:.0%}", STRONG_SUCCESS, theme.muted)
+    goal = f"{curves.goal}: {STRONG_SUCCESS:.0%} against perfect play"
+    level = Level(goal, STRONG_SUCCESS, theme.accent)
     faint = _pale(ui, _sampled_series(ui, pinned)) if isinstance(pinned, SampledCurves) else []
     box = legend(ui, box, [level, *[Series("pinned", [], [], theme.faint)] * bool(faint)])
     line_chart(

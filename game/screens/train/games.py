@@ -56,7 +56,7 @@ def _draw_game(ui: Ui, state: TrainState, viewer: Viewer, box: Box, backup: Back
         draw_mark(ui, sign, mark)
     words, heading = heading.cut_left(56)
     ui.text("to move" if options else "wins" if game.winner else "A draw", words)
-    hint = "X's values above, O's below" if has_two_lanes else "An arrow is a backup"
+    hint = "X's values above, O's below" if has_two_lanes else "A curved arrow is a backup"
     longer = f"{hint}. A dashed move explored."
     fits = ui.text_width(longer, SMALL) < heading.w
     ui.text(longer if fits else hint, heading, SMALL, ui.theme.muted, "right")
@@ -72,8 +72,11 @@ def _draw_counter(ui: Ui, state: TrainState, box: Box) -> None:
     rate = f"{float(f'{pace.rate:.3g}'):,.0f} a second" if pace.rate else ""
     rate = "Measuring…" if state.playback.is_held_up else rate
     ui.text(rate if pace.transport.playing else "Paused", column.row(20), NUMBER, muted)
-    ui.text(f"ε = {state.playback.trainer.sample.epsilon:.2g}", column.row(20, GAP), NUMBER, muted)
-    note = "The wall shows real games from this run. Step to look inside the last one."
+    exploration = f"exploration ε = {state.playback.trainer.sample.epsilon:.2g}"
+    ui.text(exploration, column.row(20, GAP), NUMBER, muted)
+    board = state.playback.board
+    which = "from this run" if board.is_enumerable else f"of {board}, in which X is pink"
+    note = f"Real games {which}. Step to look inside the last one."
     ui.paragraph(note, column.row(51), SMALL, muted)
 
 

@@ -341,5 +341,6 @@ def test_it_says_why_the_step_sizes_of_a_game_differ(open_window, schedule):
     user.click(f"play.schedule.{schedule}")
     for cell in (1, 4, 7):
         move(user, cell)
-    assert "You won" in user.text()
-    assert ("its own α, which falls" in user.text()) == (schedule == "falling")
+    assert "You won, which the agent scores 0," in user.text()
+    assert ("own step size α, which falls" in user.text()) == (schedule == "falling")
+    assert ("The step size α is" in user.text()) == (schedule != "falling")

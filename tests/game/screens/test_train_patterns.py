@@ -32,6 +32,7 @@ def test_the_first_columns_stand_beside_the_exact_answer(user):
     assert " ".join(pairs) in user.text()
     assert f"{in_use:,} weights in use, for 4,531,985,219,092 positions" in user.text()
     assert "Sampled score" in user.text()
+    assert "strong: 80% against perfect play" in user.text()
 
 
 def test_its_settings_reach_the_agent_however_it_is_watched(user):

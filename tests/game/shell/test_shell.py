@@ -51,6 +51,15 @@ def test_copy_saves_a_picture_without_the_tabs_and_the_panel(open_window, home):
     assert f"Saved valuelab-compare.png in {home / 'pictures'}" in user.messages
 
 
+def test_the_bar_saves_a_slide_where_there_is_nothing_to_copy(open_window, home):
+    user = open_window("train")
+    assert "strip.copy" not in user.controls
+    user.click("bar.slide")
+    width, height = pygame.image.load(home / "pictures" / "valuelab-train.png").size
+    assert 800 < width < user.controls["transport.speed"].box.x
+    assert 700 < height < 800 - user.controls["tab.train"].box.bottom
+
+
 def test_settings_come_back():
     settings = Settings(theme="light", text_size=1.2, width=1500, predict=True)
     settings.save()
