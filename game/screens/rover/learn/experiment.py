@@ -22,7 +22,7 @@ class OpenExperiment:
         first = next(iter(self.race.entrants.values()))
         if first.first_policy and first.model.offers_the_same_as(state.model):
             state.policy = replace(first.first_policy, name="the book's first policy")
-        state.experiment = ""
+        state.experiment, state.code = "", None
 
 
 def draw_experiment_menu(panel: Panel, state: RoverState, shown: OpenExperiment | None) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 from game.screens.rover.cards import Page, Pages, draw_note
 from game.screens.rover.derived import remembered
 from game.screens.rover.learn.my_code import MyCode
-from game.screens.rover.plan.actions import draw_q_table
-from game.screens.rover.words import action_in_words, state_in_words
+from game.screens.rover.learn.narration import step_in_words
+from game.screens.rover.learn.pages import table_page
 from game.screens.rover.world.marks import heading_of
 from game.screens.rover.world.scene import LONGEST_TRAIL, Scene, TrailStep, Walker
 from game.ui.box import Box
@@ -31,14 +31,16 @@ def scene_of(mine: MyCode, steps: int, bare: Scene, ours: Scene, hidden: bool) -
     if not (run := mine.run):
         return bare
     model, (values, q, best) = bare.model, _known_after(run, steps)
-    recent = run.steps[max(0, steps - LONGEST_TRAIL) : steps]
+    oldest = max(0, steps - LONGEST_TRAIL)
+    recent = run.steps[oldest:steps]
     begun = max((at + 1 for at, step in enumerate(recent[:-1]) if step.terminated), default=0)
     trail = [
         TrailStep(step.state, step.next_state, step.action, at in run.explored)
-        for at, step in enumerate(recent[begun:], max(0, steps - LONGEST_TRAIL) + begun)
+        for at, step in enumerate(recent[begun:], oldest + begun)
     ]
     walker, lit = Walker(run.steps[0].state) if run.steps else bare.walker, -1
-    for last in trail[-1:]:
+    if trail:
+        last = trail[-1]
         seconds, lit = ours.walker.seconds if ours.walker else 0.7, last.state
         walker = Walker(last.next_state, lit, (run, steps), seconds, heading_of(model, last.action))
     secret = wrong.state if hidden and (wrong := mine.wrong_at(steps)) else -1
@@ -68,11 +70,9 @@ def in_words(mine: MyCode, steps: int, scene: Scene) -> str:
         return "Press First wrong update to see where yours goes wrong, with the right arithmetic."
     if steps == 0:
         return "Your learner and ours each have a copy of the world. Press Run, or step with →."
-    model, step = scene.model, mine.run.steps[min(steps, mine.length) - 1]
-    chose = f" chose {action_in_words(model, step.action)}," if model.has_actions else ""
-    to = "the end" if step.terminated else state_in_words(model, step.next_state)
-    got = scene.number(step.reward)
-    seen = f"At {state_in_words(model, step.state)} yours{chose} got {got} and came to {to}."
+    step = mine.run.steps[min(steps, mine.length) - 1]
+    reward, next_state = scene.number(step.reward), None if step.terminated else step.next_state
+    seen = step_in_words(scene.model, "yours", step.state, step.action, reward, next_state)
     if wrong := mine.wrong_at(steps):
         found = wrong.difference
         yours, right = (write_number(x, figures=4) for x in (found.yours, found.right))
@@ -88,10 +88,8 @@ def in_words(mine: MyCode, steps: int, scene: Scene) -> str:
 
 def pages_of(ui: Ui, mine: MyCode, scene: Scene) -> Pages:
     pages = {"Verdict": Page("What the check finds.", partial(_draw_report, ui, mine))}
-    if (q := scene.q) is not None:
-        shown = scene.model, q, max(0, scene.lit), scene.hidden >= 0, scene.number
-        tip = "Your table after this step, with the largest marked."
-        pages["Your Q"] = Page(tip, lambda box: draw_q_table(ui, box, *shown))
+    if scene.q is not None:
+        pages["Your Q"] = table_page(ui, scene, scene.q, "Q")
     return pages
 
 
@@ -103,11 +101,13 @@ def _draw_report(ui: Ui, mine: MyCode, box: Box) -> None:
         panel, theme = Panel(ui, column), ui.theme
         colour, icon = (theme.good, "check") if report.right else (theme.bad, "warning")
         panel.banner(report.mistake or report.summary, colour, icon)
-        for text in report.summary if report.mistake else None, report.line:
-            if text:
-                panel.note(text, theme.text)
+        if report.mistake and not mine.first_wrong:  # else the update itself is the evidence
+            panel.note(report.summary, theme.text)
+        if report.line:
+            panel.note(report.line, theme.text)
         if wrong := mine.first_wrong:
             panel.note(f"Its first wrong update here is at step {wrong.step:,}.", theme.text)
+            panel.note("Our rover takes its own random route, so its values are not a correction.")
         elif mine.run:
             recorded = counted(mine.length, "step")
             panel.note(f"That is on the check's own models. Here it was recorded for {recorded}.")

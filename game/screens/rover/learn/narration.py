@@ -15,6 +15,15 @@ from learning.notation import counted
 MOST_CHANCES = 4
 
 
+def step_in_words(
+    model: Model, who: str, state: int, action: int, reward: str, next_state: int | None
+) -> str:
+    """`next_state` is None if the step ended the episode."""
+    chose = f" chose {action_in_words(model, action)}," if model.has_actions and action >= 0 else ""
+    to = "the end" if next_state is None else _next_in_words(model, next_state)
+    return f"At {state_in_words(model, state)} {who}{chose} got {reward} and came to {to}."
+
+
 def lesson_in_words(
     model: Model, method: Method, lesson: Lesson | None, number: Callable[[float], str]
 ) -> str:
@@ -24,9 +33,7 @@ def lesson_in_words(
             "with →, and watch it learn."
         )
     state, action, reward, next_state, ended = lesson.step
-    chose = f" chose {action_in_words(model, action)}," if model.has_actions and action >= 0 else ""
-    to = "the end" if ended else _next_in_words(model, next_state)
-    seen = f"At {state_in_words(model, state)} it{chose} got {number(reward)} and came to {to}."
+    seen = step_in_words(model, "it", state, action, number(reward), None if ended else next_state)
     if is_bandit(model):
         seen = f"It tried {action_in_words(model, action)} and got {number(reward)}."
     if lesson.exploratory:

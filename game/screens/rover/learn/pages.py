@@ -60,17 +60,20 @@ def updates_page(
     return Page("The latest updates. Click one to see it below.", draw)
 
 
-def table_pages(ui: Ui, now: Snapshot, scene: Scene) -> Pages:
-    def page(table: Floats, what: str) -> Page:
-        focus, hidden = max(0, scene.lit), scene.hidden >= 0
-        return Page(
-            f"The learner's {what} for each state and action, with the largest marked.",
-            lambda box: draw_q_table(ui, box, scene.model, table, focus, hidden, scene.number),
-        )
+def table_page(ui: Ui, scene: Scene, table: Floats, what: str) -> Page:
+    focus, hidden = max(0, scene.lit), scene.hidden >= 0
+    return Page(
+        f"The learner's {what} for each state and action, with the largest marked.",
+        lambda box: draw_q_table(ui, box, scene.model, table, focus, hidden, scene.number),
+    )
 
+
+def table_pages(ui: Ui, now: Snapshot, scene: Scene) -> Pages:
     if now.q is not None:
-        return {"Q": page(now.q, "Q")}
-    return {} if now.probabilities is None else {"Policy": page(now.probabilities, "probability")}
+        return {"Q": table_page(ui, scene, now.q, "Q")}
+    if now.probabilities is not None:
+        return {"Policy": table_page(ui, scene, now.probabilities, "probability")}
+    return {}
 
 
 def plan_page(ui: Ui, scene: Scene, earned: Callable[[], Floats | None]) -> Page:

@@ -22,7 +22,7 @@ KEY = "rover.race"
 FEWEST_DRILLS_SHOWN = 20
 POINT_SPACING = 8
 ROOMY_FINDINGS = 260
-MOST_BANDS = 3  # more would hide each other
+MOST_BANDS = 2  # more would hide each other
 
 
 def line_colour(theme: Theme, index: int) -> Colour:
@@ -63,7 +63,7 @@ def _draw_chart(ui: Ui, box: Box, results: Results, chart: Chart) -> None:
         Level(label.removeprefix("the "), y, inks[index % len(inks)])
         for index, (label, y) in enumerate(reversed(list(chart.references.items())))
     ]
-    named_once = [limit._replace(label="in the limit") for limit in limits[:1]]
+    named_once = [limit._replace(label="their limits") for limit in limits[:1]]
     box = legend(ui, box, [*series, *named_once, *others])
     is_log = measure.log_scale and measure.taken == "at marks"  # its marks are spaced so
     across = Axis(int(is_log), float(chart.every_x[-1]), f"{results.unit}s", is_log, whole=True)

@@ -49,7 +49,6 @@ class LearnView(SteppingLearners):
 
     def __init__(self, state: RoverState) -> None:
         self._experiment = OpenExperiment(state) if state.experiment else None
-        state.code = None if state.experiment else state.code
         choices = self._experiment.choices if self._experiment else Choices.suiting(state.model)
         super().__init__(state, choices)
         if self._experiment:  # what it finds takes thousands of steps to show
@@ -101,9 +100,8 @@ class LearnView(SteppingLearners):
         if self.experiment:
             return subject.rows([2, 3], GAP)
         lower, world = subject.cut_bottom(min(280, max(212, 0.39 * subject.h)), GAP)
-        shares: list[float] = (
-            [3, 2] if subject.w < 900 else [5, 4]
-        )  # the wider card is for our code
+        # The wider card is for our code.
+        shares: list[float] = [3, 2] if subject.w < 900 else [5, 4]
         return world, *lower.columns(shares[::-1] if self.state.code else shares, GAP)
 
     def content(self, ui: Ui) -> Content | str:
@@ -146,8 +144,7 @@ class LearnView(SteppingLearners):
 
     def draw_rows(self, ui: Ui, panel: Panel) -> None:
         state, choices, model = self.state, self.choices, self.state.model
-        if not state.code:
-            draw_experiment_menu(panel, state, self.experiment)
+        draw_experiment_menu(panel, state, self.experiment)
         if self.experiment and state.is_edited:
             panel.note("The chart is of the book's world, without your edits.", ui.theme.warning)
         choice_rows.draw_methods(panel, state, choices, self.choose)

@@ -76,6 +76,8 @@ def test_their_world_is_named_while_their_file_is_still_running(user, file):
 def test_the_run_pauses_at_the_first_wrong_update_and_saving_runs_it_again(user, file):
     run_by_path(user, file)
     assert "The old value is not subtracted" in user.text()
+    assert "takes its own random route" in user.text()
+    assert "the true rule gives" not in user.text()
     assert "Press First wrong update" in user.text()
     user.click("rover.mine.wrong")
     settle(user)
@@ -95,6 +97,15 @@ def test_the_run_pauses_at_the_first_wrong_update_and_saving_runs_it_again(user,
     assert user.controls["rover.mine.wrong"].press is None
     user.click("rover.mine.close")
     assert "Yours" not in user.text()
+
+
+def test_choosing_an_experiment_closes_their_code(user, file):
+    run_by_path(user, file)
+    assert "Yours: mine.py" in user.text()
+    user.choose("rover.experiment", "cliff")
+    settle(user)
+    assert "Yours" not in user.text()
+    assert "What the book finds" in user.text()
 
 
 @pytest.mark.parametrize(
