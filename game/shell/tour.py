@@ -9,7 +9,10 @@ from game.ui.interface import Ui
 from game.ui.theme import CARD_RADIUS, CONTROL_HEIGHT, GAP, LEAD, SMALL, STRONG, TIGHT
 from game.ui.widgets import button
 
-OFFER = "Twelve short steps through these screens show the main ideas. It takes five minutes."
+OFFER = (
+    "A five-minute tour shows the main ideas. For value iteration, Q-learning or a check of your "
+    "own code, go to Rover."
+)
 
 
 class Tour:

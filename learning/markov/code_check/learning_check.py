@@ -114,7 +114,7 @@ def check_learner(function: UserFunction, method: str, own: Model | None) -> Rep
     trial = (wrong or [trial for trial in trials if not trial.fits(*reading)])[0]
     return Report(
         method,
-        f"{function.name} is wrong: on the same steps, the true rule gives another {table}.",
+        f"{function.name} is wrong: the true rule, given its steps, learns a different {table}.",
         mistake=mistake,
         model=trial.case.model,
         case=list(_in_words(trial, method, reading[1])),
