@@ -48,8 +48,13 @@ def _cause(learner: Learner) -> str:
         )
     if learner.steps * (settings.alpha or 0) > 100 * len(model.action_of_pair):
         return "A constant α never averages the noise away: try without --alpha."
+    if model.gamma == 1 and not model.extent.can_end and learner.setup.method.waits_for_returns:
+        return (
+            "No episode ends here, so at γ = 1 it never sees a whole return. Make the absorbing "
+            "states terminal, or use a TD method."
+        )
     length = run.steps / max(1, int(run.env.now["endings"]))
-    if model.gamma == 1 and length > LONG_EPISODE:
+    if model.gamma == 1 and model.extent.can_end and length > LONG_EPISODE:
         return (
             f"At γ = 1 each value is a sum over a whole episode, and only one step in "
             f"{write_number(length, figures=2)} ends one, so they are very noisy. {more}"

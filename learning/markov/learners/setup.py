@@ -27,6 +27,8 @@ CUT_OFF = 20
 """Short episodes from random starts keep every state in view, whatever the policy drifts to."""
 CUT_OFF_FOR_RETURNS = 1_000
 NEVER = 2**62
+HALF_LIFE_WITHOUT_ENDINGS = 1_000.0
+"""At γ = 1, where an absorbing state stops the rewards but no episode ever ends."""
 
 
 class StepSizes(NamedTuple):
@@ -90,12 +92,13 @@ class Setup:
         if method.waits_for_returns:
             return StepSizes(0.5, 1.0, LEAST_HALF_LIFE, LEAST_HALF_LIFE)
         tables = 2 if "Q2" in method.parameters else 1  # which share the count of updates
+        longest = math.inf if self.model.extent.can_end else HALF_LIFE_WITHOUT_ENDINGS
         if gamma == 1 and method.is_control and self.model.has_actions:
             # A max keeps lucky estimates, and no discount wears them away, so α must be small.
             first = 0.03 if self.model.extent.most_outcomes > 1 else 0.5
-            return StepSizes(first, 22.0 * tables, LEAST_HALF_LIFE, math.inf)
+            return StepSizes(first, 22.0 * tables, LEAST_HALF_LIFE, longest)
         # Early targets rest on first guesses, which fade slower the further values look ahead.
-        most = 6 * tables / (1 - gamma) if gamma < 1 else math.inf
+        most = 6 * tables / (1 - gamma) if gamma < 1 else longest
         return StepSizes(0.2, 70.0 * tables, LEAST_HALF_LIFE, most)
 
     @property

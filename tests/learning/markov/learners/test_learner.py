@@ -185,3 +185,10 @@ def test_a_control_method_acts_on_what_it_has_learned_unless_given_a_policy():
 @pytest.mark.parametrize("method", [name for name in METHODS if name != "reinforce"])
 def test_no_method_can_tell_look_alike_states_apart(method):
     assert np.ptp(trained("corridor", method, 2_000, seed=1).values[:3]) == 0
+
+
+@pytest.mark.parametrize("method", ["td", "td-lambda", "q-learning", "sarsa"])
+def test_an_absorbing_state_that_is_not_terminal_is_learned_at_gamma_1(method):
+    # V(a) = 1 + (V(a) + V(b))/2 and V(b) = 2 + (V(a) + V(b))/4 give 7 and 5.
+    model = Model.from_arrays([[0.5, 0.5, 0], [0.25, 0.25, 0.5], [0, 0, 1]], [1, 2, 0], gamma=1)
+    assert trained(model, method, 1_000_000, seed=1).values == pytest.approx([7, 5, 0], abs=0.25)
