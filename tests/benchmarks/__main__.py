@@ -1,6 +1,7 @@
 """Value Lab beside its peers, on the same work in the same run: python -m tests.benchmarks"""
 
 import argparse
+import multiprocessing
 import os
 import platform
 import time
@@ -46,11 +47,21 @@ if parser.parse_args().full:
     parser.set_defaults(**FULL)
 options = parser.parse_args()
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
-print(f"Python {platform.python_version()}, {platform.machine()}, {CORES} cores")
-for part in options.parts or PARTS:
+
+
+def run(part):
     # Compiling is left out of the times, so small cases must not be spared it either.
     with TemporaryDirectory() as scratch, data_folder_at(Path(scratch)), compiling(True):
         print(f"\n## {part}\n")
         began = time.perf_counter()
         resolve_name(f"tests.benchmarks.{PARTS[part]}")(options)
-        print(f"\nThis part took {time.perf_counter() - began:.0f} s.")
+        print(f"\nThis part took {time.perf_counter() - began:.0f} s.", flush=True)
+
+
+print(f"Python {platform.python_version()}, {platform.machine()}, {CORES} cores", flush=True)
+for part in options.parts or PARTS:
+    # A process for each part, so that none is charged with the memory of those before it.
+    process = multiprocessing.get_context("fork").Process(target=run, args=[part])
+    process.start()
+    process.join()
+    assert process.exitcode == 0, f"{part} failed"
