@@ -45,6 +45,11 @@ def threats(discs: int, taken: int) -> int:
     return cells & (BOARD ^ taken)
 
 
+def winning_moves(discs: int, taken: int) -> int:
+    """The threats of `discs` that can be played now."""
+    return threats(discs, taken) & playable(taken)
+
+
 @compilable
 def safe_moves(own: int, taken: int) -> int:
     """The cells that can be played without letting the other player win with the next move."""

@@ -16,9 +16,8 @@ from learning.tictactoe.connect_four.bitboard import (
     count_of,
     has_several,
     in_column,
-    playable,
     safe_moves,
-    threats,
+    winning_moves,
 )
 from learning.tictactoe.patterns.layout import Indexes, Layout, contents_of
 from learning.tictactoe.patterns.network import activate, sigmoid, sum_of
@@ -108,7 +107,7 @@ def _total_after(V: PatternValues, position: str, depth: int, budget: Integers) 
     ply, (own, taken) = len(position), bits_of(position)
     if CONNECT_FOUR.winner(position):
         return WON - ply
-    if threats(own, taken) & playable(taken):
+    if winning_moves(own, taken):
         return ply + 1 - WON
     contents = contents_of(CONNECT_FOUR, [CONNECT_FOUR.marks(position)])[0].astype(np.int64)
     active = np.repeat(V.active([position]), CELLS + 1, axis=0)

@@ -11,7 +11,7 @@ import numpy as np
 from learning.compiled import fast
 from learning.slices import meanwhile
 from learning.tictactoe.analysis.search import DRAW, LOSS, RESULT_NAMES, WIN
-from learning.tictactoe.connect_four.bitboard import CELLS, CENTRE_FIRST, bits_of, playable, threats
+from learning.tictactoe.connect_four.bitboard import CELLS, CENTRE_FIRST, bits_of, winning_moves
 from learning.tictactoe.connect_four.book import opening_book
 from learning.tictactoe.connect_four.proof import MEMORY_SIZE, OPEN, YES, new_proof, search
 from learning.tictactoe.rules.connect_four import CONNECT_FOUR
@@ -29,7 +29,7 @@ def reaches(position: str, goal: int) -> Generator[None, None, bool]:
     if ply == CELLS:
         return goal <= 0
     own, taken = bits_of(position)
-    if threats(own, taken) & playable(taken):
+    if winning_moves(own, taken):
         return goal <= winning_score(ply + 1)
     proof = new_proof(own, taken, goal)
     go_on = fast(search, _POSITIONS_A_SLICE * _WORK_OF_A_POSITION, same_types=True)

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from learning.errors import InputError
 from learning.tictactoe.base_agent import BaseAgent
-from learning.tictactoe.connect_four.bitboard import bits_of, in_column, playable, threats
+from learning.tictactoe.connect_four.bitboard import bits_of, in_column, winning_moves
 from learning.tictactoe.rules.connect_four import CONNECT_FOUR
 
 PERFECT = "perfect"
@@ -28,7 +28,7 @@ def casual_column(position: str, rng: Generator) -> int:
     """Win if possible, else block, else anything."""
     own, taken = bits_of(position)
     for discs in (own, own ^ taken):
-        urgent = threats(discs, taken) & playable(taken)
+        urgent = winning_moves(discs, taken)
         if columns := [c for c in CONNECT_FOUR.moves(position) if in_column(urgent, c - 1)]:
             return int(rng.choice(columns))
     return any_column(position, rng)
