@@ -17,6 +17,7 @@ from game.ui.widgets import card
 from learning.tictactoe.records import Backup, Option
 
 BESIDE = 32  # between the board and the words
+ROOMY_COLUMN = 54  # in a narrower one, "draw" would run into the next column's number
 FOOT = 40  # under Connect Four's columns, for their numbers and results
 
 
@@ -114,12 +115,14 @@ def _draw_results(ui: Ui, state: PlayState, box: Box) -> None:
     theme, (row, caption) = ui.theme, box.cut_top(24)
     results = {} if state.shown == "hidden" else state.analysis.results
     colours = {"win": theme.good, "draw": theme.text, "loss": theme.warning}
+    is_narrow = row.w < state.agent.board.columns * ROOMY_COLUMN
+    style = STRONG.sized(11) if is_narrow else STRONG
     for move, place in enumerate(row.columns(state.agent.board.columns), start=1):
         if result := results.get(move):
-            width = ui.text_width(result, STRONG)
+            width = ui.text_width(result, style)
             number, words = place.centred(min(place.w - 2, width + 11), place.h).cut_left(11)
             ui.text(str(move), number, SMALL_NUMBER, theme.muted)
-            ui.text(result, words, STRONG, colours[result])
+            ui.text(result, words, style, colours[result])
         else:
             ui.text(str(move), place, SMALL_NUMBER, theme.muted, "centre")
     if state.shown != "hidden" and state.options:
